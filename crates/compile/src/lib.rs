@@ -1,0 +1,1 @@
+//! The compiler of unmaze: packed states and native moves.

@@ -1,0 +1,1 @@
+//! The puzzle language of unmaze: syntax, types, diagnostics and the reference evaluator.
