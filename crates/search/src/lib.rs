@@ -1,5 +1,60 @@
 //! Exact, deterministic, parallel search over packed states.
+//!
+//! Implement [`Space`] for a puzzle, then [`solve`] it, [`explore`] it, or build its [`Graph`].
+//!
+//! ```
+//! use unmaze_search::{Edges, Fault, Options, Space, Want, explore, solve};
+//!
+//! /// From 1, reach 100 by adding one or doubling, and never go past it.
+//! struct Hundred;
+//!
+//! impl Space for Hundred {
+//!     fn start(&self) -> Vec<u64> {
+//!         vec![1]
+//!     }
+//!
+//!     fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {
+//!         for (id, next) in [(0, state[0] + 1), (1, state[0] * 2)] {
+//!             if next <= 100 {
+//!                 out.push(id, &[next]);
+//!             }
+//!         }
+//!         Ok(())
+//!     }
+//!
+//!     fn is_goal(&self, state: &[u64]) -> Result<bool, Fault> {
+//!         Ok(state[0] == 100)
+//!     }
+//! }
+//!
+//! let answer = solve(&Hundred, Want::Count, &Options::default())?;
+//! assert_eq!(answer.best.unwrap().moves, [0, 0, 1, 1, 1, 0, 1, 1]);
+//! assert_eq!(answer.count, Some(2u32.into()));
+//! assert_eq!(explore(&Hundred, &Options::default())?.states, 100);
+//! # Ok::<(), unmaze_search::Error>(())
+//! ```
+//!
+//! # Which route is the answer
+//!
+//! A solution ends at the first goal that it reaches and repeats no state. Routes are ordered by length (the sum of
+//! their moves' costs), then by their number of free moves, then by their move numbers from the left. The first is
+//! the answer, on any store and any number of threads. Routes that tie on the first two are all *shortest*.
 
+mod distance;
+mod error;
+mod graph;
+mod index;
+mod options;
+mod outcome;
+mod simple;
 mod space;
+mod watch;
 
+pub use error::{CheckpointProblem, Error, FaultSite, Stage};
+pub use graph::{Graph, Link};
+pub use num_bigint::BigUint;
+pub use options::{Checkpoint, DEFAULT_DISK, Limits, Options, Progress, Reporter, StoreKind, Want};
+pub use outcome::{Answer, Census, Extent, Layer, Limit, Route, Routes, Status};
+pub use simple::{explore, solve};
 pub use space::{Edge, Edges, Fault, Horizon, Ranking, Space};
+pub use watch::default_memory;

@@ -1,0 +1,33 @@
+//! The measure by which routes are ordered.
+
+use std::ops::Add;
+
+/// A route's length, and then its number of free moves. Every move adds to it, so shortest routes have no loops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Distance {
+    pub length: u64,
+    pub free: u64,
+}
+
+impl Distance {
+    pub const ZERO: Distance = Distance { length: 0, free: 0 };
+    pub const MAX: Distance = Distance { length: u64::MAX, free: u64::MAX };
+
+    /// The distance after one more move.
+    pub fn after(self, cost: u32) -> Distance {
+        self + Distance { length: cost.into(), free: (cost == 0).into() }
+    }
+
+    /// The greatest length that lies wholly before this distance.
+    pub fn length_before(self) -> Option<u64> {
+        self.length.checked_sub(1)
+    }
+}
+
+impl Add for Distance {
+    type Output = Distance;
+
+    fn add(self, other: Distance) -> Distance {
+        Distance { length: self.length.saturating_add(other.length), free: self.free.saturating_add(other.free) }
+    }
+}

@@ -1,0 +1,212 @@
+//! Grows a graph by one layer at a time.
+
+use std::collections::BTreeMap;
+
+use super::{Graph, Link, NONE};
+use crate::distance::Distance;
+use crate::index::Index;
+use crate::watch::Watch;
+use crate::{Edges, Extent, FaultSite, Limit, Progress, Space, Stage};
+
+const BATCH: usize = 128;
+
+/// What becomes of the moves from a goal.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goals {
+    GoThrough,
+    Stop,
+}
+
+/// Why the graph cannot grow.
+pub(super) enum Halt {
+    Exhausted,
+    Limit(Limit),
+    Fault(FaultSite),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Halt {
+        Halt::Limit(limit)
+    }
+}
+
+/// Links whose targets have no number yet.
+#[derive(Default)]
+struct Pending {
+    links: Vec<u32>,
+    targets: Vec<u64>,
+}
+
+pub(super) struct Builder<'a> {
+    pub graph: Graph,
+    /// Memory that the caller holds for each state and each link.
+    pub extra_bytes: u64,
+    space: &'a dyn Space,
+    watch: &'a Watch<'a>,
+    goals: Goals,
+    words: usize,
+    pending: BTreeMap<Distance, Pending>,
+    pending_links: usize,
+    /// States of the last layer in which the rules fail.
+    faulty: Vec<(u32, Stage)>,
+    found: Edges,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(space: &'a dyn Space, watch: &'a Watch<'a>, goals: Goals) -> Self {
+        let start = space.start();
+        let words = start.len();
+        let mut index = Index::new(words);
+        index.add(&start);
+        let layers = vec![(0, Distance::ZERO)];
+        let graph = Graph { index, offsets: vec![0], links: vec![], goals: vec![], layers, extent: Extent::Complete };
+        let (pending, faulty, found) = Default::default();
+        let mut builder =
+            Builder { graph, extra_bytes: 0, space, watch, goals, words, pending, pending_links: 0, faulty, found };
+        builder.test_goals();
+        builder
+    }
+
+    /// The distance of the last layer. Every route no longer than this is in the graph.
+    pub fn reach(&self) -> Distance {
+        self.graph.layers[self.graph.layers.len() - 1].1
+    }
+
+    /// Expands the last layer and adds the next.
+    pub fn grow(&mut self) -> Result<(), Halt> {
+        let limits = &self.watch.options.limits;
+        let max_length = limits.max_length.unwrap_or(u64::MAX);
+        self.expand()?;
+        if let Some(site) = self.fault() {
+            let beyond = site.stage == Stage::Moves && site.route.length == max_length;
+            return Err(if beyond { Limit::Length.into() } else { Halt::Fault(site) });
+        }
+        let known = self.graph.states();
+        while let Some((distance, pending)) = self.pending.pop_first() {
+            self.pending_links -= pending.links.len();
+            let limit = match self.number(&pending) {
+                Err(limit) => limit,
+                Ok(()) if self.graph.states() == known => continue,
+                Ok(()) if distance.length > max_length => Limit::Length,
+                Ok(()) if limits.max_states.is_some_and(|most| self.graph.states() as u64 > most) => Limit::States,
+                Ok(()) => {
+                    self.graph.layers.push((known as u32, distance));
+                    self.test_goals();
+                    return Ok(());
+                }
+            };
+            self.graph.index.truncate(known);
+            self.pending.insert(distance, pending);
+            return Err(limit.into());
+        }
+        Err(Halt::Exhausted)
+    }
+
+    /// Points every link that is still pending at its target, if that is in the graph, and drops the others.
+    pub fn finish(mut self, extent: Extent) -> Graph {
+        let graph = &mut self.graph;
+        for pending in self.pending.values() {
+            for (&link, target) in pending.links.iter().zip(pending.targets.chunks_exact(self.words)) {
+                graph.links[link as usize].to = graph.index.find(target).unwrap_or(NONE);
+            }
+        }
+        let (mut start, mut kept) = (0, 0);
+        for end in &mut graph.offsets[1..] {
+            kept += graph.links[start..*end as usize].iter().filter(|link| link.to != NONE).count() as u32;
+            start = std::mem::replace(end, kept) as usize;
+        }
+        graph.links.retain(|link| link.to != NONE);
+        Graph { extent, ..self.graph }
+    }
+
+    fn number(&mut self, pending: &Pending) -> Result<(), Limit> {
+        for (links, targets) in pending.links.chunks(8 * BATCH).zip(pending.targets.chunks(8 * BATCH * self.words)) {
+            self.check()?;
+            for (&link, target) in links.iter().zip(targets.chunks_exact(self.words)) {
+                self.graph.links[link as usize].to = self.graph.index.add(target);
+            }
+        }
+        Ok(())
+    }
+
+    fn test_goals(&mut self) {
+        let Graph { index, goals, .. } = &mut self.graph;
+        let mut found = Vec::new();
+        while goals.len() < index.len() {
+            let numbers = goals.len()..index.len().min(goals.len() + BATCH);
+            goals.resize(numbers.end, false);
+            found.clear();
+            if self.space.goals(index.batch(numbers.clone()), &mut found).is_ok() {
+                found.iter().for_each(|&position| goals[numbers.start + position as usize] = true);
+                continue;
+            }
+            for number in numbers {
+                match self.space.is_goal(index.state(number as u32)) {
+                    Ok(is_goal) => goals[number] = is_goal,
+                    Err(_) => self.faulty.push((number as u32, Stage::Goal)),
+                }
+            }
+        }
+    }
+
+    fn expand(&mut self) -> Result<(), Limit> {
+        while self.graph.offsets.len() <= self.graph.states() {
+            self.check()?;
+            let first = self.graph.offsets.len() - 1;
+            let numbers = first..self.graph.states().min(first + BATCH);
+            let stops = self.goals == Goals::Stop && self.graph.goals[numbers.clone()].contains(&true);
+            if stops || !self.expand_batch(numbers.clone()) {
+                for number in numbers {
+                    let skipped = stops && self.graph.goals[number];
+                    if skipped || !self.expand_batch(number..number + 1) {
+                        self.faulty.extend((!skipped).then_some((number as u32, Stage::Moves)));
+                        self.graph.offsets.push(self.graph.links.len() as u32);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the links of these states, unless the rules fail in one of them.
+    fn expand_batch(&mut self, numbers: std::ops::Range<usize>) -> bool {
+        let reach = self.reach();
+        let Builder { graph, found, words, .. } = self;
+        found.clear();
+        if self.space.edges(graph.index.batch(numbers.clone()), found).is_err() {
+            return false;
+        }
+        let mut order: Vec<_> = found.edges.iter().zip(found.targets.chunks_exact(*words)).collect();
+        order.sort_unstable_by_key(|(edge, _)| u64::from(edge.from) << 32 | u64::from(edge.id));
+        for alike in order.chunk_by(|a, b| a.0.cost == b.0.cost) {
+            let pending = self.pending.entry(reach.after(alike[0].0.cost)).or_default();
+            for (edge, target) in alike {
+                graph.offsets.resize(numbers.start + edge.from as usize + 1, graph.links.len() as u32);
+                pending.links.push(graph.links.len() as u32);
+                pending.targets.extend_from_slice(target);
+                graph.links.push(Link { to: NONE, id: edge.id, cost: edge.cost });
+            }
+        }
+        graph.offsets.resize(numbers.end + 1, graph.links.len() as u32);
+        self.pending_links += order.len();
+        true
+    }
+
+    fn fault(&self) -> Option<FaultSite> {
+        let numbers: Vec<u32> = self.faulty.iter().map(|&(number, _)| number).collect();
+        let (route, at) = (!numbers.is_empty()).then(|| self.graph.route_to_any(&numbers))?;
+        let &(_, stage) = self.faulty.iter().find(|&&(number, _)| number == at)?;
+        Some(FaultSite { route, state: self.graph.state(at).to_vec(), stage })
+    }
+
+    fn check(&self) -> Result<(), Limit> {
+        let (states, links) = (self.graph.states() as u64, self.graph.links.len() as u64);
+        let memory = self.graph.index.bytes()
+            + states * (5 + self.extra_bytes)
+            + links * (12 + self.extra_bytes)
+            + (self.pending_links * (4 + 8 * self.words) + self.graph.layers.len() * 24) as u64;
+        self.watch.record(Progress { depth: self.reach().length, states, memory, ..Progress::default() });
+        self.watch.afford(memory)?;
+        if states.max(links) > u64::from(NONE / 2) { Err(Limit::States) } else { self.watch.check() }
+    }
+}

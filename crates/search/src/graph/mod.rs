@@ -1,0 +1,206 @@
+//! A space with every state and move written out, for maps, hints and analysis.
+
+mod build;
+pub(crate) mod first;
+pub(crate) mod loopless;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::distance::Distance;
+use crate::index::Index;
+use crate::watch::Watch;
+use crate::{Error, Extent, Limit, Options, Route, Space};
+use build::{Builder, Goals, Halt};
+
+/// A move in a [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The number of the state that it leads to.
+    pub to: u32,
+    /// The move's number.
+    pub id: u32,
+    /// What it adds to a route's length.
+    pub cost: u32,
+}
+
+/// The reachable states, numbered from 0 in order of distance, and the moves between them.
+///
+/// Like a census, it goes on through goals. A graph that a limit cut short has no links to the states left out.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    index: Index,
+    /// Where each state's links end, after a first 0.
+    offsets: Vec<u32>,
+    links: Vec<Link>,
+    goals: Vec<bool>,
+    /// The first state of each layer, and the layer's distance.
+    layers: Vec<(u32, Distance)>,
+    extent: Extent,
+}
+
+impl Graph {
+    /// Writes out `space`, as far as the limits allow. It uses one thread and no disk.
+    pub fn build(space: &dyn Space, options: &Options) -> Result<Graph, Error> {
+        let watch = Watch::new(options);
+        let mut builder = Builder::new(space, &watch, Goals::GoThrough);
+        loop {
+            match builder.grow() {
+                Ok(()) => {}
+                Err(Halt::Exhausted) => return Ok(builder.finish(Extent::Complete)),
+                Err(Halt::Limit(Limit::Length)) => return Ok(builder.finish(Extent::Partial)),
+                Err(Halt::Limit(limit)) => return Ok(builder.finish(Extent::Limit(limit))),
+                Err(Halt::Fault(site)) => return Err(Error::Fault(site)),
+            }
+        }
+    }
+
+    /// How much of the space is here.
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    /// The number of states. The start is state 0.
+    pub fn states(&self) -> usize {
+        self.index.len()
+    }
+
+    /// The words of a state.
+    pub fn state(&self, number: u32) -> &[u64] {
+        self.index.state(number)
+    }
+
+    /// The number of a state, if it is here.
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        self.index.find(state)
+    }
+
+    /// The moves from a state, lowest move number first.
+    pub fn links(&self, number: u32) -> &[Link] {
+        match self.offsets.get(number as usize..number as usize + 2) {
+            Some(&[start, end]) => &self.links[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
+    /// Whether a state is a goal.
+    pub fn is_goal(&self, number: u32) -> bool {
+        self.goals[number as usize]
+    }
+
+    /// The length of a shortest route from the start to a state.
+    pub fn depth(&self, number: u32) -> u64 {
+        self.distance(number).length
+    }
+
+    /// For each state, the length of a shortest route to a goal within this graph.
+    pub fn distances_to_goal(&self) -> Vec<Option<u64>> {
+        self.to_goal().into_iter().map(|left| (left != Distance::MAX).then_some(left.length)).collect()
+    }
+
+    /// For each state, the move that begins its first shortest route to a goal. Goals and traps have none.
+    pub fn hints(&self) -> Vec<Option<Link>> {
+        let left = self.to_goal();
+        let hint = |(from, &here): (usize, &Distance)| {
+            let nearer = |link: &&Link| here != Distance::MAX && left[link.to as usize].after(link.cost) == here;
+            self.links(from as u32).iter().find(nearer).copied()
+        };
+        left.iter().enumerate().map(hint).collect()
+    }
+
+    /// The first shortest route from the start to a state.
+    pub fn route_to(&self, number: u32) -> Route {
+        self.route_to_any(&[number]).0
+    }
+
+    fn distance(&self, number: u32) -> Distance {
+        self.layers[self.layers.partition_point(|&(first, _)| first <= number) - 1].1
+    }
+
+    /// The first shortest route to any of `targets`, which are equally far, and the one that it reaches.
+    fn route_to_any(&self, targets: &[u32]) -> (Route, u32) {
+        let mut useful = vec![false; self.states()];
+        targets.iter().for_each(|&target| useful[target as usize] = true);
+        let onward = |from: u32, useful: &[bool]| {
+            let leads_on = |link: &&Link| {
+                useful.get(link.to as usize) == Some(&true)
+                    && self.distance(from).after(link.cost) == self.distance(link.to)
+            };
+            self.links(from).iter().find(leads_on).copied()
+        };
+        for from in (0..targets[0]).rev() {
+            useful[from as usize] |= onward(from, &useful).is_some();
+        }
+        let (mut route, mut at) = (Route::default(), 0);
+        while let Some(link) = onward(at, &useful) {
+            route.moves.push(link.id);
+            route.length += u64::from(link.cost);
+            at = link.to;
+        }
+        (route, at)
+    }
+
+    fn to_goal(&self) -> Vec<Distance> {
+        let mut arrivals = Arrivals::default();
+        arrivals.catch_up(self);
+        let mut left = vec![Distance::MAX; self.states()];
+        let goals = (0..self.states() as u32).filter(|&number| self.is_goal(number));
+        arrivals.walk_back(self, goals, |number, distance| {
+            let nearer = distance < left[number as usize];
+            if nearer {
+                left[number as usize] = distance;
+            }
+            nearer
+        });
+        left
+    }
+}
+
+/// No state, or no link.
+const NONE: u32 = u32::MAX;
+
+/// The links that arrive at each state, as linked lists that can grow with the graph.
+#[derive(Default)]
+struct Arrivals {
+    /// For each state, the last link that arrives there.
+    last: Vec<u32>,
+    /// For each link, the state that it leaves and the link before it in its list.
+    before: Vec<(u32, u32)>,
+    /// Links that did not yet lead anywhere.
+    waiting: Vec<u32>,
+    states_done: u32,
+}
+
+impl Arrivals {
+    fn catch_up(&mut self, graph: &Graph) {
+        self.last.resize(graph.states(), NONE);
+        let known = self.before.len() as u32;
+        for from in self.states_done..graph.offsets.len() as u32 - 1 {
+            self.before.extend(graph.links(from).iter().map(|_| (from, NONE)));
+            self.states_done += 1;
+        }
+        for link in std::mem::take(&mut self.waiting).into_iter().chain(known..self.before.len() as u32) {
+            match self.last.get_mut(graph.links[link as usize].to as usize) {
+                Some(last) => self.before[link as usize].1 = std::mem::replace(last, link),
+                None => self.waiting.push(link),
+            }
+        }
+    }
+
+    /// Dijkstra's algorithm, backward. `improves` records a state's distance, and says if it is the best so far.
+    fn walk_back(
+        &self,
+        graph: &Graph,
+        goals: impl Iterator<Item = u32>,
+        mut improves: impl FnMut(u32, Distance) -> bool,
+    ) {
+        let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((Distance::ZERO, goal))).collect();
+        while let Some(Reverse((distance, number))) = queue.pop() {
+            let mut link = if improves(number, distance) { self.last[number as usize] } else { NONE };
+            while let Some(&(from, before)) = self.before.get(link as usize) {
+                queue.push(Reverse((distance.after(graph.links[link as usize].cost), from)));
+                link = before;
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What a caller asks of a search.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// The bytes of disk that a search may fill when [`Limits::disk`] is not given: 16 GiB.
+pub const DEFAULT_DISK: u64 = 16 << 30;
+
+/// Which solutions to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    /// The first shortest route.
+    One,
+    /// That route, and the number of shortest routes.
+    Count,
+    /// Every shortest route, and their number.
+    All,
+    /// This many routes of any length, shortest first, or all that there are.
+    First(usize),
+}
+
+/// When a search gives up.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// The greatest length of route to consider, in units of cost.
+    pub max_length: Option<u64>,
+    /// The search ends with the last whole layer that keeps it within this many states.
+    pub max_states: Option<u64>,
+    /// The longest that the search may run.
+    pub time: Option<Duration>,
+    /// Bytes of memory. By default, [`default_memory`](crate::default_memory).
+    pub memory: Option<u64>,
+    /// Bytes of disk to use once memory is full. By default, [`DEFAULT_DISK`]; 0 keeps the search off the disk.
+    pub disk: Option<u64>,
+    /// By default, one for each core. A small search starts none.
+    pub threads: Option<usize>,
+    /// Set it to stop the search soon, as on Ctrl-C.
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+/// A way to keep the states that have been seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoreKind {
+    /// One hash table on one thread. Every search starts here.
+    Small,
+    /// Hash tables that threads share out.
+    Sparse,
+    /// Bitmaps over the space's [`Ranking`](crate::Ranking). Without one, the search chooses another store.
+    Dense,
+    /// Sorted, compressed layers, which move to disk when memory is full.
+    Sorted,
+}
+
+/// Where a search saves its finished layers, so that it can go on after it is stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkpoint {
+    /// The folder. It is made if it does not exist.
+    pub folder: PathBuf,
+    /// Any text that differs whenever the rules or the packing of states differ.
+    pub identity: String,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// The distance of the layer in hand.
+    pub depth: u64,
+    /// The states found so far.
+    pub states: u64,
+    /// Bytes of memory that they take.
+    pub memory: u64,
+    /// Bytes of disk that they take.
+    pub disk: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+}
+
+/// Hears of progress about ten times a second, from any of the search's threads.
+pub type Reporter = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// How to search. The default suits any puzzle.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// When to give up.
+    pub limits: Limits,
+    /// Forces a store. By default the search chooses, and changes its choice as it grows.
+    pub store: Option<StoreKind>,
+    /// Saves the search as it goes, and resumes what the folder holds.
+    pub checkpoint: Option<Checkpoint>,
+    /// The folder for temporary files. By default, the system's.
+    pub scratch: Option<PathBuf>,
+    /// Who hears of progress.
+    pub progress: Option<Reporter>,
+}
+
+impl From<Limits> for Options {
+    fn from(limits: Limits) -> Self {
+        Options { limits, ..Options::default() }
+    }
+}
