@@ -1,1 +1,28 @@
 //! The puzzle language of unmaze: syntax, types, diagnostics and the reference evaluator.
+//!
+//! This crate is a part of `unmaze`, and its interface changes with it.
+//!
+//! ```
+//! use unmaze_lang::{Attempt, Model, Syntax, Value};
+//!
+//! let syntax = Syntax::parse("var n: 0..9 = 1\nmove double { n *= 2 }\ngoal n == 2").unwrap();
+//! let model = Model::check(&syntax, &[]).unwrap();
+//! assert_eq!(model.attempt(0, model.start()), Ok(Attempt::Made { state: vec![Value::Int(2)], cost: 1 }));
+//! ```
+
+mod check;
+mod data;
+mod diagnostic;
+mod eval;
+pub mod limits;
+mod model;
+mod syntax;
+pub mod tree;
+mod types;
+
+pub use data::{Grid, Shape, Style, Texts, Value};
+pub use diagnostic::{Diagnostic, Origin, Span, closest};
+pub use eval::apply;
+pub use model::{Attempt, Model, Setting};
+pub use syntax::{KEYWORDS, Syntax};
+pub use types::{Array, DIRECTIONS, Domain, Enum, Kind, Record, Type};

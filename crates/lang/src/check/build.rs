@@ -1,0 +1,119 @@
+//! Short ways to build checked expressions.
+
+use super::Checker;
+use crate::data::Value;
+use crate::diagnostic::Span;
+use crate::tree::{Expr, Form, Op, Place, Slot};
+use crate::types::Type;
+
+pub(super) fn value(value: Value, ty: Type, span: Span) -> Expr {
+    Expr { form: Form::Value(value), ty, span }
+}
+
+pub(super) fn int(number: i64, span: Span) -> Expr {
+    value(Value::Int(number), Type::INT, span)
+}
+
+pub(super) fn truth(truth: bool, span: Span) -> Expr {
+    value(truth.into(), Type::BOOL, span)
+}
+
+pub(super) fn none(span: Span) -> Expr {
+    value(Value::None, Type::Unknown.optional(), span)
+}
+
+pub(super) fn apply(op: Op, operands: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Expr {
+    Expr { form: Form::Apply(op, operands.into()), ty, span }
+}
+
+pub(super) fn arithmetic(op: Op, left: Expr, right: Expr, span: Span) -> Expr {
+    apply(op, [left, right], Type::INT, span)
+}
+
+pub(super) fn test(op: Op, left: Expr, right: Expr, span: Span) -> Expr {
+    apply(op, [left, right], Type::BOOL, span)
+}
+
+pub(super) fn not(condition: Expr) -> Expr {
+    let span = condition.span;
+    apply(Op::Not, [condition], Type::BOOL, span)
+}
+
+pub(super) fn branch(condition: Expr, then: Expr, otherwise: Expr, ty: Type, span: Span) -> Expr {
+    Expr { form: Form::If(Box::new([condition, then, otherwise])), ty, span }
+}
+
+pub(super) fn and(left: Expr, right: Expr) -> Expr {
+    let span = left.span.to(right.span);
+    branch(left, right, truth(false, span), Type::BOOL, span)
+}
+
+pub(super) fn or(left: Expr, right: Expr) -> Expr {
+    let span = left.span.to(right.span);
+    branch(left, truth(true, span), right, Type::BOOL, span)
+}
+
+pub(super) fn is_none(optional: Expr) -> Expr {
+    let span = optional.span;
+    test(Op::Equal, optional, none(span), span)
+}
+
+/// The same value under another type, which it is known to have.
+pub(super) fn retyped(expr: Expr, ty: Type) -> Expr {
+    let span = expr.span;
+    if expr.ty == ty { expr } else { apply(Op::Same, [expr], ty, span) }
+}
+
+pub(super) fn field(record: Expr, position: usize) -> Expr {
+    let (ty, span) = (record.ty.part(position).clone(), record.span);
+    apply(Op::Index, [record, int(position as i64, span)], ty, span)
+}
+
+pub(super) fn block(statements: Vec<Expr>, span: Span) -> Expr {
+    let ty = statements.last().map_or(Type::Nothing, |last| last.ty.clone());
+    Expr { form: Form::Block(statements), ty, span }
+}
+
+pub(super) fn read_local(local: usize, ty: Type, span: Span) -> Expr {
+    Expr { form: Form::Read(Slot::Local(local)), ty, span }
+}
+
+pub(super) fn store(place: Place, value: Expr, span: Span) -> Expr {
+    Expr { form: Form::Store(Box::new(place), Box::new(value)), ty: Type::Nothing, span }
+}
+
+pub(super) fn store_local(local: usize, value: Expr) -> Expr {
+    let span = value.span;
+    store(Place { slot: Slot::Local(local), ty: value.ty.clone(), path: Vec::new(), is_swap: false }, value, span)
+}
+
+impl Checker<'_> {
+    /// Adds a statement that works `expr` out once, and gives a cheap expression for its value.
+    pub(super) fn keep(&mut self, expr: Expr, statements: &mut Vec<Expr>) -> Expr {
+        if matches!(expr.form, Form::Value(_) | Form::Constant(_)) {
+            return expr;
+        }
+        let local = self.new_local();
+        let kept = read_local(local, expr.ty.clone(), expr.span);
+        statements.push(store_local(local, expr));
+        kept
+    }
+
+    /// Builds an expression that may use the value of `expr` many times.
+    pub(super) fn with(&mut self, expr: Expr, span: Span, then: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
+        let mut statements = Vec::new();
+        let kept = self.keep(expr, &mut statements);
+        statements.push(then(self, kept));
+        block(statements, span)
+    }
+
+    /// Applies `then` to the value of `expr`. Where that is optional and `none`, so is the result.
+    pub(super) fn if_present(&mut self, expr: Expr, span: Span, then: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
+        let Type::Optional(inner) = expr.ty.clone() else { return then(self, expr) };
+        self.with(expr, span, |checker, optional| {
+            let result = then(checker, retyped(optional.clone(), (*inner).clone()));
+            let ty = result.ty.clone().optional();
+            branch(is_none(optional), none(span), result, ty, span)
+        })
+    }
+}

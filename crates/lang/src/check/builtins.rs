@@ -1,0 +1,155 @@
+//! Built-in functions. Apart from those that gather a `for`, `f(x, y)` and `x.f(y)` are the same.
+
+use super::{Checker, build};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{Argument, Name};
+use crate::tree::{Expr, Op};
+use crate::types::{Kind, Type};
+
+const GATHERERS: [&str; 8] = ["all", "any", "sum", "count", "min", "max", "first", "union"];
+const OF_NUMBERS: [&str; 4] = ["abs", "sign", "min", "max"];
+const OF_LISTS: [&str; 7] = ["len", "reverse", "sorted", "distinct", "position", "join", "last"];
+const OF_TEXTS: [&str; 6] = ["len", "upper", "lower", "letters", "words", "number"];
+
+/// The built-ins whose first argument is a `ty`.
+fn methods_of(ty: &Type) -> &'static [&'static str] {
+    match (ty, ty.kind()) {
+        (_, Some(Kind::Int)) => &OF_NUMBERS,
+        (_, Some(Kind::Text)) => &OF_TEXTS,
+        (Type::Array(_) | Type::List(..), _) => &OF_LISTS,
+        (_, Some(Kind::Enum(_))) if !super::cells::is_offset(ty) => &["min", "max"],
+        _ => super::cells::methods_of(ty),
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn builtin(&mut self, name: &Name, arguments: &[Argument], hint: Option<&Type>, span: Span) -> Expr {
+        let word = name.text.as_str();
+        let is_gatherer = GATHERERS.contains(&word);
+        let known = || {
+            GATHERERS
+                .iter()
+                .chain(&OF_NUMBERS)
+                .chain(&OF_LISTS)
+                .chain(&OF_TEXTS)
+                .chain(super::cells::METHODS.iter().copied().flatten())
+                .copied()
+        };
+        match arguments {
+            [only] if is_gatherer => self.gathering(word, &only.value, hint, span),
+            _ if is_gatherer && !OF_NUMBERS.contains(&word) => {
+                self.error(span, format!("`{word}` takes one argument, as in `{word}(… for x in T)`"))
+            }
+            [first, rest @ ..] if known().any(|known| known == word) => {
+                let first = self.value(&first.value, None);
+                if methods_of(&first.ty).contains(&word) {
+                    self.method(first, name, rest, span)
+                } else {
+                    self.mismatch(&format!("something that `{word}` works on"), &first)
+                }
+            }
+            [] if known().any(|known| known == word) => self.error(span, format!("`{word}` needs an argument")),
+            _ if !self.is_bare(word) => self.fail(
+                Diagnostic::new(name.span, format!("`{word}` is not a function"))
+                    .hint("an array is indexed with `[ ]`"),
+            ),
+            _ => {
+                let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));
+                self.fail(error.suggest(word, self.names.keys().copied().chain(known())))
+            }
+        }
+    }
+
+    pub(super) fn no_member(&mut self, ty: &Type, name: &Name) -> Expr {
+        if *ty == Type::Unknown {
+            return self.broken(name.span);
+        }
+        let mut known = methods_of(ty).to_vec();
+        if let Type::Record(record) = ty {
+            known.extend(record.fields.iter().map(|(field, _)| field.as_str()));
+        }
+        let error = Diagnostic::new(name.span, format!("`{}` has no `{}`", self.describe(ty), name.text));
+        let error = error.suggest(&name.text, known.clone());
+        self.fail(if error.hints.is_empty() && !known.is_empty() {
+            error.hint(format!("it has {}", known.join(", ")))
+        } else {
+            error
+        })
+    }
+
+    /// Applies `op` to `whole` and to arguments of the given names and types.
+    pub(super) fn operation(&mut self, op: Op, call: Call, parameters: &[(&str, Type)], ty: Type) -> Expr {
+        let parameters: Vec<_> = parameters.iter().map(|(name, ty)| ((*name).to_owned(), ty.clone())).collect();
+        match self.arguments(call.name, &parameters, call.arguments, call.span) {
+            Some(rest) => build::apply(op, [call.whole].into_iter().chain(rest).collect::<Vec<_>>(), ty, call.span),
+            None => self.broken(call.span),
+        }
+    }
+
+    pub(super) fn method(&mut self, whole: Expr, name: &Name, arguments: &[Argument], span: Span) -> Expr {
+        let (ty, word) = (whole.ty.clone(), name.text.as_str());
+        if !methods_of(&ty).contains(&word) {
+            return self.no_member(&ty, name);
+        }
+        let (element, texts) = (ty.part(0).clone(), Type::list(Type::TEXT));
+        let call = Call { whole, name: word, arguments, span };
+        match word {
+            "min" | "max" => self.extreme(call),
+            "abs" => self.operation(Op::Abs, call, &[], Type::INT),
+            "sign" => {
+                let at_most_one = build::arithmetic(
+                    Op::Min,
+                    self.operation(Op::Same, call, &[], Type::INT),
+                    build::int(1, span),
+                    span,
+                );
+                build::apply(Op::Max, [at_most_one, build::int(-1, span)], Type::range(-1, 1), span)
+            }
+            "len" if ty.kind().is_some() => {
+                build::apply(Op::Len, [self.operation(Op::Letters, call, &[], texts)], Type::INT, span)
+            }
+            "len" => self.operation(Op::Len, call, &[], Type::INT),
+            "reverse" => self.operation(Op::Reverse, call, &[], ty),
+            "sorted" => self.operation(Op::Sorted, call, &[], ty),
+            "distinct" => self.operation(Op::Distinct, call, &[], Type::list(element)),
+            "last" => {
+                let reversed = self.operation(Op::Reverse, call, &[], Type::list(element.clone()));
+                build::apply(Op::Index, [reversed, build::int(0, span)], element, span)
+            }
+            "position" => {
+                let index = if let Type::Array(array) = &ty { array.index.clone() } else { Type::INT };
+                self.operation(Op::Position, call, &[("of", element.widened())], index)
+            }
+            "join" => self.operation(Op::Join, call, &[("with", Type::TEXT)], Type::TEXT),
+            "upper" => self.operation(Op::Upper, call, &[], Type::TEXT),
+            "lower" => self.operation(Op::Lower, call, &[], Type::TEXT),
+            "letters" => self.operation(Op::Letters, call, &[], texts),
+            "words" => self.operation(Op::Words, call, &[], texts),
+            "number" => self.operation(Op::Number, call, &[], Type::INT.optional()),
+            _ => self.spatial(call),
+        }
+    }
+
+    fn extreme(&mut self, call: Call) -> Expr {
+        if call.arguments.len() > crate::limits::NESTING {
+            return self
+                .error(call.span, format!("this has more than the limit of {} arguments", crate::limits::NESTING));
+        }
+        let op = if call.name == "min" { Op::Min } else { Op::Max };
+        call.arguments.iter().fold(call.whole, |best, argument| {
+            let next = self.value(&argument.value, Some(&best.ty));
+            match best.ty.join(&next.ty) {
+                Some(ty @ Type::Scalar(_)) => build::apply(op, [best, next], ty, call.span),
+                _ => self.mismatch(&format!("`{}`", self.describe(&best.ty.widened())), &next),
+            }
+        })
+    }
+}
+
+/// A call of a built-in, with its first argument checked.
+pub(super) struct Call<'a> {
+    pub whole: Expr,
+    pub name: &'a str,
+    pub arguments: &'a [Argument],
+    pub span: Span,
+}

@@ -1,0 +1,233 @@
+//! Grids, cells, directions and offsets. Most of it is sugar for arithmetic and tables.
+
+use super::builtins::Call;
+use super::{Checker, build};
+use crate::data::{Shape, Style, Value};
+use crate::diagnostic::Span;
+use crate::syntax::ast::Operator;
+use crate::tree::{Expr, Op};
+use crate::types::{DIRECTIONS, Kind, Type};
+use std::sync::Arc;
+
+const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall"];
+const OF_CELLS: &[&str] = &["row", "column", "mirrored", "flipped", "transposed", "flood", "min", "max"];
+const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns"];
+const OF_CELL_SETS: &[&str] = &["len", "flood"];
+pub(super) const METHODS: [&[&str]; 3] = [OF_GRIDS, OF_CELLS, OF_DIRECTIONS];
+
+pub(super) fn methods_of(ty: &Type) -> &'static [&'static str] {
+    match (ty, ty.kind()) {
+        (Type::Grid(..), _) => OF_GRIDS,
+        (Type::Set(element), _) if shape_of(element).is_some() => OF_CELL_SETS,
+        (Type::Set(_), _) => &["len"],
+        (_, Some(Kind::Cell(_))) => OF_CELLS,
+        (_, Some(kind)) if kind.is_direction() => OF_DIRECTIONS,
+        _ => &[],
+    }
+}
+
+pub(super) fn is_offset(ty: &Type) -> bool {
+    *ty == Type::offset() || ty.kind().is_some_and(Kind::is_direction)
+}
+
+fn shape_of(ty: &Type) -> Option<Shape> {
+    if let Some(Kind::Cell(shape)) = ty.kind() { Some(*shape) } else { None }
+}
+
+/// The entry for `direction` in a table made by `entry` from each direction's rows and columns.
+fn by_direction(direction: Expr, ty: Type, entry: impl Fn(i64, i64) -> Value) -> Expr {
+    let (table, span) = (DIRECTIONS.iter().map(|&(_, rows, columns)| entry(rows, columns)).collect(), direction.span);
+    let compass = Type::whole(Kind::direction());
+    let element = if ty.domain().is_some() { compass.clone() } else { ty.clone() };
+    build::apply(
+        Op::Index,
+        [build::value(Value::list(table), Type::array(compass, element), span), direction],
+        ty,
+        span,
+    )
+}
+
+/// The row and the column of a cell, from 0.
+fn coordinates(cell: &Expr, shape: Shape) -> [Expr; 2] {
+    let number = build::retyped(cell.clone(), Type::INT);
+    [Op::Divide, Op::Remainder]
+        .map(|op| build::arithmetic(op, number.clone(), build::int(shape.width, cell.span), cell.span))
+}
+
+fn cell_at([row, column]: [Expr; 2], shape: Shape, span: Span) -> Expr {
+    let before = build::arithmetic(Op::Multiply, row, build::int(shape.width, span), span);
+    build::retyped(build::arithmetic(Op::Add, before, column, span), Type::whole(Kind::Cell(shape)))
+}
+
+impl Checker<'_> {
+    /// A direction or an offset, as an offset.
+    pub(super) fn offset(&mut self, step: Expr) -> Expr {
+        if step.ty == Type::offset() {
+            return step;
+        }
+        by_direction(step, Type::offset(), |rows, columns| Value::list(vec![Value::Int(rows), Value::Int(columns)]))
+    }
+
+    /// An offset, made by `combine` from the rows and then from the columns of `step`.
+    fn by_parts(&mut self, step: Expr, span: Span, combine: impl Fn(Expr, usize) -> Expr) -> Expr {
+        let offset = self.offset(step);
+        self.with(offset, span, |_, offset| {
+            build::apply(
+                Op::MakeList,
+                [0, 1].map(|part| combine(build::field(offset.clone(), part), part)),
+                Type::offset(),
+                span,
+            )
+        })
+    }
+
+    pub(super) fn scaled(&mut self, step: Expr, factor: Expr, span: Span) -> Expr {
+        self.with(factor, span, |checker, factor| {
+            checker.by_parts(step, span, |part, _| build::arithmetic(Op::Multiply, part, factor.clone(), span))
+        })
+    }
+
+    /// `left operator right`, if that is about cells and offsets.
+    pub(super) fn geometry(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Option<Expr> {
+        let is_int = |expr: &Expr| expr.ty.kind() == Some(&Kind::Int);
+        let op = match operator {
+            Operator::Multiply if is_offset(&left.ty) && is_int(right) => {
+                return Some(self.scaled(left.clone(), right.clone(), span));
+            }
+            Operator::Multiply if is_int(left) && is_offset(&right.ty) => {
+                return Some(self.scaled(right.clone(), left.clone(), span));
+            }
+            Operator::Add => Op::Add,
+            Operator::Subtract => Op::Subtract,
+            _ => return None,
+        };
+        let mut statements = Vec::new();
+        if let Some(shape) = shape_of(&left.ty).filter(|_| op == Op::Subtract && left.ty.kind() == right.ty.kind()) {
+            let [to, from] = [left, right].map(|cell| coordinates(&self.keep(cell.clone(), &mut statements), shape));
+            let parts: Vec<Expr> =
+                to.into_iter().zip(from).map(|(to, from)| build::arithmetic(op, to, from, span)).collect();
+            statements.push(build::apply(Op::MakeList, parts, Type::offset(), span));
+            return Some(build::block(statements, span));
+        }
+        if !is_offset(&right.ty) {
+            return None;
+        }
+        let moved = left.ty.present();
+        let motion = match moved {
+            Type::Set(element) if shape_of(element).is_some() => Op::Shift,
+            _ if shape_of(moved).is_some() => Op::Step,
+            _ if is_offset(&left.ty) => op,
+            _ => return None,
+        };
+        let step = if op == Op::Add {
+            self.offset(right.clone())
+        } else {
+            self.scaled(right.clone(), build::int(-1, span), span)
+        };
+        Some(if motion == op {
+            self.with(step, span, |checker, step| {
+                checker.by_parts(left.clone(), span, |part, at| {
+                    build::arithmetic(Op::Add, part, build::field(step.clone(), at), span)
+                })
+            })
+        } else {
+            self.if_present(left.clone(), span, |_, from| {
+                build::apply(motion, [from, step], moved.clone().optional(), span)
+            })
+        })
+    }
+
+    pub(super) fn spatial(&mut self, call: Call) -> Expr {
+        let (ty, span, name) = (call.whole.ty.clone(), call.span, call.name);
+        if let Type::Grid(style, shape) = ty {
+            return self.of_grid(call, style, shape);
+        }
+        if name == "flood" {
+            let cell = ty.element().unwrap_or(&ty).clone();
+            let seeds = if ty == cell {
+                build::apply(Op::MakeSet, [call.whole], Type::set(cell.clone()), span)
+            } else {
+                call.whole
+            };
+            let [within] = call.arguments else {
+                return self.error(span, "`flood` takes a start and the set of open cells");
+            };
+            let within = self.value(&within.value, Some(&seeds.ty));
+            return match seeds.ty.join(&within.ty) {
+                Some(ty @ Type::Set(_)) => build::apply(Op::Flood, [seeds, within], ty, span),
+                _ => self.mismatch("a set of cells", &within),
+            };
+        }
+        let whole = self.operation(Op::Same, call, &[], ty.clone());
+        match shape_of(&ty) {
+            Some(shape) => self.with(whole, span, |checker, cell| checker.of_cell(&cell, name, shape, span)),
+            None => self.of_direction(whole, name),
+        }
+    }
+
+    fn of_direction(&mut self, direction: Expr, name: &str) -> Expr {
+        let turn: fn(i64, i64) -> (i64, i64) = match name {
+            "opposite" => |rows, columns| (-rows, -columns),
+            "turned_left" => |rows, columns| (-columns, rows),
+            "turned_right" => |rows, columns| (columns, -rows),
+            _ => return build::field(self.offset(direction), usize::from(name == "columns")),
+        };
+        let ty = if Type::dir().covers(&direction.ty) { Type::dir() } else { Type::whole(Kind::direction()) };
+        by_direction(direction, ty, |rows, columns| {
+            DIRECTIONS
+                .iter()
+                .position(|&(_, r, c)| (r, c) == turn(rows, columns))
+                .map(|position| position as i64)
+                .into()
+        })
+    }
+
+    fn of_cell(&mut self, cell: &Expr, name: &str, shape: Shape, span: Span) -> Expr {
+        let [row, column] = coordinates(cell, shape);
+        let from_one = |part, most| build::apply(Op::Add, [part, build::int(1, span)], Type::range(1, most), span);
+        let reflected = |part, size: i64| build::arithmetic(Op::Subtract, build::int(size - 1, span), part, span);
+        match name {
+            "row" => from_one(row, shape.height),
+            "column" => from_one(column, shape.width),
+            "mirrored" => cell_at([row, reflected(column, shape.width)], shape, span),
+            "flipped" => cell_at([reflected(row, shape.height), column], shape, span),
+            _ if shape.width == shape.height => cell_at([column, row], shape, span),
+            _ => self.error(span, "only the cells of a square grid can be transposed"),
+        }
+    }
+
+    fn of_grid(&mut self, call: Call, style: Style, shape: Shape) -> Expr {
+        let (cell, span) = (Type::whole(Kind::Cell(shape)), call.span);
+        let cells = Type::set(cell.clone());
+        let all = || build::value(Value::Set(Arc::new((0..shape.area()).collect())), cells.clone(), span);
+        match (call.name, call.arguments.is_empty()) {
+            ("width", true) => build::int(shape.width, span),
+            ("height", true) => build::int(shape.height, span),
+            ("width" | "height", false) => self.error(span, "this takes no arguments"),
+            ("cells", true) => all(),
+            ("cells", false) => {
+                let left_out = self.operation(Op::Find, call, &[("except", style.symbol())], cells.clone());
+                build::apply(Op::Difference, [all(), left_out], cells.clone(), span)
+            }
+            ("at", _) => {
+                let parameters = [("row", shape.height), ("column", shape.width)]
+                    .map(|(name, most)| (name.to_owned(), Type::range(1, most)));
+                let Some(place) = self.arguments("at", &parameters, call.arguments, span) else {
+                    return self.broken(span);
+                };
+                cell_at(
+                    [0, 1].map(|part| build::arithmetic(Op::Subtract, place[part].clone(), build::int(1, span), span)),
+                    shape,
+                    span,
+                )
+            }
+            ("find", _) => self.operation(Op::Find, call, &[("symbols", style.symbol())], cells.clone()),
+            ("one", _) => self.operation(Op::One, call, &[("symbols", style.symbol())], cell),
+            ("symbols", true) => self.operation(Op::Symbols, call, &[], Type::set(style.symbol())),
+            ("symbols", false) => {
+                self.operation(Op::Symbols, call, &[("except", style.symbol())], Type::set(style.symbol()))
+            }
+            _ => self.operation(Op::Wall, call, &[("cell", cell), ("side", Type::dir())], Type::BOOL),
+        }
+    }
+}

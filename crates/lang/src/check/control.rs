@@ -1,0 +1,138 @@
+//! `if` and `match`.
+
+use super::types::range_between;
+use super::{Checker, build};
+use crate::data::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{self, Arm, Comparison, Node};
+use crate::tree::Expr;
+use crate::types::Type;
+use std::collections::HashSet;
+
+/// The values that a `match` has arms for.
+#[derive(Default)]
+struct Covered {
+    values: HashSet<Value>,
+    ranges: Vec<(i64, i64)>,
+}
+
+impl Covered {
+    fn first_missing(mut self, ty: &Type) -> Option<Value> {
+        if matches!(ty, Type::Optional(_)) && !self.values.contains(&Value::None) {
+            return Some(Value::None);
+        }
+        let ty = ty.present();
+        let Some(domain) = ty.domain().filter(|domain| domain.listed.is_none() && domain.count() > 0) else {
+            let in_range = |value: &Value| self.ranges.iter().any(|&(low, high)| (low..=high).contains(&value.int()));
+            return ty.values().find(|value| !self.values.contains(value) && !in_range(value));
+        };
+        self.ranges
+            .extend(self.values.iter().filter(|value| **value != Value::None).map(|value| (value.int(), value.int())));
+        self.ranges.sort_unstable();
+        let mut next = domain.low;
+        for (low, high) in self.ranges {
+            if low <= next && next <= high {
+                next = high.checked_add(1)?;
+            }
+        }
+        (next <= domain.high).then_some(Value::Int(next))
+    }
+}
+
+impl Checker<'_> {
+    /// Checks one branch, and widens `common` to hold it.
+    fn branch(&mut self, ast: &ast::Expr, hint: Option<&Type>, common: &mut Type) -> Expr {
+        let branch = match hint {
+            Some(Type::Nothing) => return self.scoped(|checker| checker.statement(ast)),
+            _ => self.scoped(|checker| checker.expression(ast, hint.or(Some(&*common).filter(|ty| !ty.is_vague())))),
+        };
+        let is_empty = *common == Type::Nothing || branch.ty == Type::Nothing;
+        *common = if is_empty { Type::Nothing } else { self.joined(common, &branch) };
+        branch
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        condition: &ast::Expr,
+        then: &ast::Expr,
+        otherwise: Option<&ast::Expr>,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Expr {
+        let condition = self.expect(condition, &Type::BOOL);
+        let mut ty = if hint == Some(&Type::Nothing) || otherwise.is_none() { Type::Nothing } else { Type::Unknown };
+        let then = self.branch(then, hint, &mut ty);
+        let otherwise = otherwise.map_or_else(|| build::block(Vec::new(), span), |ast| self.branch(ast, hint, &mut ty));
+        build::branch(condition, then, otherwise, ty, span)
+    }
+
+    pub(super) fn choice(&mut self, subject: &ast::Expr, arms: &[Arm], hint: Option<&Type>, span: Span) -> Expr {
+        if arms.len() > crate::limits::NESTING {
+            return self.error(span, format!("this has more than the limit of {} arms", crate::limits::NESTING));
+        }
+        let (subject, mut statements) = (self.value(subject, None), Vec::new());
+        let subject = self.keep(subject, &mut statements);
+        let mut ty = if hint == Some(&Type::Nothing) { Type::Nothing } else { Type::Unknown };
+        let (mut covered, mut cases) = (Some(Covered::default()), Vec::new());
+        for (position, arm) in arms.iter().enumerate() {
+            if arm.patterns.is_empty() {
+                covered = None;
+                if let Some(next) = arms.get(position + 1) {
+                    self.error(next.body.span, "this arm comes after `_`, so it can never run");
+                }
+            }
+            let tests: Vec<Expr> =
+                arm.patterns.iter().map(|pattern| self.pattern(&subject, pattern, &mut covered)).collect();
+            cases.push((tests.into_iter().reduce(build::or), self.branch(&arm.body, hint, &mut ty)));
+        }
+        if let Some(covered) = covered.filter(|_| subject.ty != Type::Unknown) {
+            self.exhaustive(covered, &subject);
+        }
+        // The arms cover everything, so the last needs no test.
+        let last = cases.pop().map_or_else(|| build::block(Vec::new(), span), |(_, body)| body);
+        let chain = cases.into_iter().rev().fold(last, |otherwise, (test, body)| {
+            build::branch(test.unwrap_or_else(|| build::truth(true, span)), body, otherwise, ty.clone(), span)
+        });
+        statements.push(chain);
+        Expr { ty, ..build::block(statements, span) }
+    }
+
+    /// The test for one pattern. After a mistake, `covered` is no longer kept.
+    fn pattern(&mut self, subject: &Expr, pattern: &ast::Expr, covered: &mut Option<Covered>) -> Expr {
+        let span = pattern.span;
+        if let Node::Range { low, high, inclusive } = &pattern.node {
+            let ends = [low, high].map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
+            let [Some((low, _)), Some((high, _))] = ends else {
+                *covered = None;
+                return self.broken(span);
+            };
+            let range = range_between(low.int(), high.int(), *inclusive);
+            covered
+                .iter_mut()
+                .for_each(|covered| covered.ranges.extend(range.domain().map(|domain| (domain.low, domain.high))));
+            return self.membership(subject.clone(), pattern, span);
+        }
+        let Some((value, ty)) = self.constant(|checker| checker.value(pattern, Some(&subject.ty))) else {
+            *covered = None;
+            return self.broken(span);
+        };
+        match covered {
+            Some(covered) if subject.ty.join(&ty).is_some() => drop(covered.values.insert(value.clone())),
+            _ => *covered = None,
+        }
+        self.comparison(Comparison::Equal, subject.clone(), build::value(value, ty, span), span)
+    }
+
+    fn exhaustive(&mut self, covered: Covered, subject: &Expr) {
+        let message = match subject.ty.count() {
+            None => format!("this `match` does not cover every `{}`", self.describe(&subject.ty)),
+            Some(_) => match covered.first_missing(&subject.ty) {
+                Some(missing) => {
+                    format!("this `match` has no arm for `{}`", self.rules.texts.write(&missing, &subject.ty))
+                }
+                None => return,
+            },
+        };
+        self.fail(Diagnostic::new(subject.span, message).hint("add an arm, or `_ => …` for all the rest"));
+    }
+}

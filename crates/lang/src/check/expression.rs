@@ -1,0 +1,297 @@
+//! Expressions. A *hint* says what is expected; it settles enum values, and never causes an error itself.
+
+use super::names::{Global, Signature, member_named};
+use super::{Checker, build};
+use crate::data::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{self, Argument, Declared, Name, Node, Piece};
+use crate::tree::{Expr, Form, Op};
+use crate::types::{Kind, Type};
+
+impl Checker<'_> {
+    /// Checks an expression, or with the hint [`Type::Nothing`] a statement.
+    pub(super) fn expression(&mut self, ast: &ast::Expr, hint: Option<&Type>) -> Expr {
+        self.nested(ast.span, |checker| Some(checker.node(ast, hint))).unwrap_or_else(|| self.broken(ast.span))
+    }
+
+    /// Checks an expression that must give a value.
+    pub(super) fn value(&mut self, ast: &ast::Expr, hint: Option<&Type>) -> Expr {
+        let expr = self.expression(ast, hint.filter(|hint| **hint != Type::Nothing));
+        if expr.ty != Type::Nothing {
+            return expr;
+        }
+        let mut last = ast;
+        while let Node::Block(statements) = &last.node
+            && let Some(inner) = statements.last()
+        {
+            last = inner;
+        }
+        let hint = match last.node {
+            Node::If(..) => "an `if` gives a value only if it ends in `else`",
+            _ => "a block's value is its last expression",
+        };
+        self.fail(Diagnostic::new(last.span, "this gives no value, but one is needed").hint(hint))
+    }
+
+    /// Checks an expression that is stored as a `ty`.
+    pub(super) fn expect(&mut self, ast: &ast::Expr, ty: &Type) -> Expr {
+        // A literal is checked element by element, so that an error points at the one that is wrong.
+        if let (Node::List(items), whole @ Type::Array(array)) = (&ast.node, ty.present()) {
+            if items.len() != whole.parts().len() {
+                let (found, wanted) = (items.len(), whole.parts().len());
+                return self.error(
+                    ast.span,
+                    format!("this has {found} elements, but `{}` has {wanted}", self.describe(whole)),
+                );
+            }
+            let items: Vec<Expr> = items.iter().map(|item| self.expect(item, &array.element)).collect();
+            return build::retyped(build::apply(Op::MakeList, items, whole.clone(), ast.span), ty.clone());
+        }
+        let expr = self.value(ast, Some(ty));
+        self.coerce(expr, ty)
+    }
+
+    /// Gives `expr` the type `ty`, with a check at run time where its value might not fit.
+    pub(super) fn coerce(&mut self, mut expr: Expr, ty: &Type) -> Expr {
+        if *ty == Type::offset() && expr.ty.kind().is_some_and(Kind::is_direction) {
+            return self.offset(expr);
+        }
+        if expr.ty == Type::Unknown || *ty == Type::Unknown {
+            return self.broken(expr.span);
+        }
+        // What a block gives is checked where it is given.
+        if let Form::Block(statements) = &mut expr.form
+            && let Some(last) = statements.pop()
+        {
+            statements.push(self.coerce(last, ty));
+            return Expr { ty: ty.clone(), ..expr };
+        }
+        if !ty.accepts(&expr.ty) {
+            return self.mismatch(&format!("`{}`", self.describe(ty)), &expr);
+        }
+        let span = expr.span;
+        if ty.covers(&expr.ty) {
+            build::retyped(expr, ty.clone())
+        } else {
+            build::apply(Op::Fit, [expr], ty.clone(), span)
+        }
+    }
+
+    /// Reports that `found` is not what is `wanted`.
+    pub(super) fn mismatch(&mut self, wanted: &str, found: &Expr) -> Expr {
+        if found.ty == Type::Unknown || self.frame.uses.is_broken && found.ty.is_vague() {
+            return self.broken(found.span);
+        }
+        let error = Diagnostic::new(found.span, format!("expected {wanted}, found `{}`", self.describe(&found.ty)));
+        self.fail(match &found.ty {
+            Type::Optional(inner) if **inner != Type::Unknown => error.hint(
+                "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`",
+            ),
+            Type::Optional(_) => error.hint("only an optional type, written with `?`, can hold `none`"),
+            ty if wanted == "`bool`" && ty.kind() == Some(&Kind::Int) => error.hint("compare it, as in `… != 0`"),
+            _ => error,
+        })
+    }
+
+    fn node(&mut self, ast: &ast::Expr, hint: Option<&Type>) -> Expr {
+        let span = ast.span;
+        match &ast.node {
+            Node::Int(number) => build::int(*number, span),
+            Node::Bool(truth) => build::truth(*truth, span),
+            Node::None => build::none(span),
+            Node::Text(pieces) => self.template(pieces, span),
+            Node::Drawing(style, text, inner) => Expr { span, ..self.drawing(*style, text, *inner) },
+            Node::Name(name) => self.name(name, span, hint),
+            Node::Negate(operand) => self.negation(operand, span),
+            Node::Not(operand) => Expr { span, ..build::not(self.expect(operand, &Type::BOOL)) },
+            Node::Binary(operator, left, right) => {
+                let left = self.value(left, hint.filter(|hint| hint.present().kind() != Some(&Kind::Int)));
+                self.binary(*operator, left, right, span)
+            }
+            Node::Compare(first, links) => self.comparisons(first, links, span),
+            Node::Question(operand) => self.unwrapped(operand, hint, span),
+            Node::Index(whole, index) => self.index(whole, index, span),
+            Node::Member(whole, name) => self.member(whole, name, &[], span),
+            Node::Call(callee, arguments) => self.call(callee, arguments, hint, span),
+            Node::List(items) => self.list(items, hint, span),
+            Node::Set(members) => self.set(members, hint, span),
+            Node::Generator(bracket, body, clauses) => self.comprehension(*bracket, body, clauses, hint, span),
+            Node::If(condition, then, otherwise) => self.conditional(condition, then, otherwise.as_deref(), hint, span),
+            Node::Match(subject, arms) => self.choice(subject, arms, hint, span),
+            Node::Block(statements) => self.block(statements, hint, span),
+            Node::Let(name, ty, value) => self.binding(name, ty.as_deref(), value),
+            Node::Assign(targets, operator, values) => self.assignment(targets, *operator, values, span),
+            Node::Require(condition) => {
+                let condition = self.expect(condition, &Type::BOOL);
+                self.requirement(condition, "`require`", span)
+            }
+            Node::For(clauses, body) => self.each(clauses, body, span),
+            Node::While(condition, body) => {
+                let parts = [self.expect(condition, &Type::BOOL), self.statement(body)];
+                Expr { form: Form::While(Box::new(parts)), ty: Type::Nothing, span }
+            }
+            Node::Range { .. } | Node::Container(..) => self.error(span, "this is a type, but a value is needed here"),
+        }
+    }
+
+    pub(super) fn template(&mut self, pieces: &[Piece], span: Span) -> Expr {
+        if let [Piece::Literal(text)] = pieces {
+            return self.literal_text(text, span);
+        }
+        let piece = |piece: &Piece| match piece {
+            Piece::Literal(text) => self.literal_text(text, span),
+            Piece::Value { value, signed: false } => self.value(value, None),
+            Piece::Value { value, .. } => build::apply(Op::Signed, [self.expect(value, &Type::INT)], Type::TEXT, span),
+        };
+        build::apply(Op::Format, pieces.iter().map(piece).collect::<Vec<_>>(), Type::TEXT, span)
+    }
+
+    /// Checks expressions that must have a type in common, and gives that too.
+    pub(super) fn alike<'e>(
+        &mut self,
+        items: impl Iterator<Item = &'e ast::Expr>,
+        hint: Option<&Type>,
+    ) -> (Vec<Expr>, Type) {
+        let (mut checked, mut common) = (Vec::new(), Type::Unknown);
+        for item in items {
+            let item = self.value(item, hint.or(Some(&common).filter(|ty| !ty.is_vague())));
+            common = self.joined(&common, &item);
+            checked.push(item);
+        }
+        (checked, common)
+    }
+
+    pub(super) fn joined(&mut self, earlier: &Type, next: &Expr) -> Type {
+        earlier.join(&next.ty).unwrap_or_else(|| {
+            self.mismatch(&format!("`{}` like the others", self.describe(&earlier.widened())), next);
+            earlier.clone()
+        })
+    }
+
+    fn list(&mut self, items: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
+        let (items, element) = self.alike(items.iter(), hint.and_then(|hint| hint.present().element()));
+        let ty = Type::row(items.len(), element);
+        if self.within_limits(&ty, span) { build::apply(Op::MakeList, items, ty, span) } else { self.broken(span) }
+    }
+
+    fn set(&mut self, members: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
+        let (members, element) = self.alike(members.iter(), hint.and_then(|hint| hint.present().element()));
+        if !matches!(element, Type::Scalar(_) | Type::Unknown) {
+            self.not_scalar(&element, span);
+            return self.broken(span);
+        }
+        build::apply(Op::MakeSet, members, Type::set(element), span)
+    }
+
+    /// `whole.name`, or `whole.name(arguments)`.
+    fn member(&mut self, whole: &ast::Expr, name: &Name, arguments: &[Argument], span: Span) -> Expr {
+        if let Some(ty) = self.named_type(whole) {
+            let Some(kind @ Kind::Enum(values)) = ty.kind() else {
+                return if ty == Type::Unknown {
+                    self.broken(span)
+                } else {
+                    self.error(whole.span, "this type is not an enum")
+                };
+            };
+            return member_named(kind, &name.text, span).unwrap_or_else(|| {
+                let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", values.name, name.text));
+                self.fail(error.suggest(&name.text, values.names.iter().map(String::as_str)))
+            });
+        }
+        let (whole, uses) = self.apart(|checker| checker.value(whole, None));
+        // A grid's size is in its type, so these do not depend on what the grid holds.
+        let is_size = matches!((&whole.ty, &whole.form), (Type::Grid(..), Form::Constant(_)))
+            && (["width", "height", "at"].contains(&name.text.as_str())
+                || name.text == "cells" && arguments.is_empty());
+        if !is_size {
+            self.frame.uses.add(&uses);
+        }
+        self.if_present(whole, span, |checker, whole| match field_position(&whole.ty, &name.text) {
+            Some(position) if arguments.is_empty() => Expr { span, ..build::field(whole, position) },
+            _ => checker.method(whole, name, arguments, span),
+        })
+    }
+
+    fn call(&mut self, callee: &ast::Expr, arguments: &[Argument], hint: Option<&Type>, span: Span) -> Expr {
+        let name = match &callee.node {
+            Node::Member(whole, name) => return self.member(whole, name, arguments, span),
+            Node::Name(name) => name,
+            _ => return self.error(callee.span, "only a function can be called"),
+        };
+        if let Some(Global::Function(signature)) = self.declared(name, callee.span) {
+            return self.function_call(name, &signature, arguments, span);
+        }
+        match self.named_type(callee) {
+            Some(Type::Unknown) => self.broken(span),
+            Some(ref ty @ Type::Record(ref record)) => match self.arguments(name, &record.fields, arguments, span) {
+                Some(fields) => build::apply(Op::MakeList, fields, ty.clone(), span),
+                None => self.broken(span),
+            },
+            // A variable called `count` does not hide the function of that name: it could not be called.
+            _ => self.builtin(&Name { text: name.clone(), span: callee.span }, arguments, hint, span),
+        }
+    }
+
+    fn function_call(&mut self, name: &str, signature: &Signature, arguments: &[Argument], span: Span) -> Expr {
+        let arguments = self.arguments(name, &signature.parameters, arguments, span);
+        let caller = self.frame.declaration.map(|declaration| &declaration.kind);
+        match &signature.uses {
+            Some(uses) => {
+                self.frame.uses.add(&super::Uses { state: uses.state.map(|_| span), refuses: false, ..uses.clone() });
+                if uses.refuses {
+                    self.may_refuse(&format!("`{name}`, which has a `require` or a `?`,"), span);
+                }
+            }
+            None if matches!(caller, Some(Declared::Function { name: own, .. }) if own.text == name) => {}
+            None => {
+                return self.error(span, format!("`{name}` is defined in terms of itself, through another declaration"));
+            }
+        }
+        let Some(ty) = signature.result.clone() else {
+            return self.error(span, "a function that calls itself must state its result, as in `-> int`");
+        };
+        arguments.map_or_else(
+            || self.broken(span),
+            |arguments| Expr { form: Form::Call(signature.index, arguments), ty, span },
+        )
+    }
+
+    /// Checks arguments, which come in order and may be named.
+    pub(super) fn arguments(
+        &mut self,
+        callee: &str,
+        parameters: &[(String, Type)],
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<Vec<Expr>> {
+        if arguments.len() != parameters.len() {
+            let plural = if parameters.len() == 1 { "" } else { "s" };
+            let message =
+                format!("`{callee}` takes {} argument{plural}, but is given {}", parameters.len(), arguments.len());
+            let wanted: Vec<String> =
+                parameters.iter().map(|(name, ty)| format!("{name}: {}", self.describe(ty))).collect();
+            self.fail(Diagnostic::new(span, message).hint(format!("it is `{callee}({})`", wanted.join(", "))));
+            return None;
+        }
+        let mut checked = vec![build::value(Value::None, Type::Unknown, span); parameters.len()];
+        let mut is_given = vec![false; parameters.len()];
+        for (position, argument) in arguments.iter().enumerate() {
+            let named = argument.name.as_ref().map(|name| parameters.iter().position(|(known, _)| *known == name.text));
+            let Some(position) =
+                named.unwrap_or(Some(position)).filter(|&at| !std::mem::replace(&mut is_given[at], true))
+            else {
+                let names: Vec<&str> = parameters.iter().map(|(name, _)| name.as_str()).collect();
+                let place = argument.name.as_ref().map_or(argument.value.span, |name| name.span);
+                self.error(place, format!("`{callee}` takes each of these once: {}", names.join(", ")));
+                return None;
+            };
+            checked[position] = self.expect(&argument.value, &parameters[position].1);
+        }
+        Some(checked)
+    }
+}
+
+pub(super) fn field_position(ty: &Type, name: &str) -> Option<usize> {
+    let Type::Record(record) = ty else { return None };
+    record.fields.iter().position(|(field, _)| field == name)
+}

@@ -1,0 +1,194 @@
+//! From syntax to a checked model.
+//!
+//! Types depend on constants, so checking and evaluating take turns. A declaration is checked when it is first
+//! used, so their order is free. A mistake gets the type [`Type::Unknown`], which raises no further error.
+
+mod build;
+mod builtins;
+mod cells;
+mod control;
+mod declarations;
+mod expression;
+mod loops;
+mod moves;
+mod names;
+mod operators;
+mod settings;
+mod statement;
+mod types;
+
+use crate::data::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::Machine;
+use crate::limits;
+use crate::model::{Model, Setting};
+use crate::syntax::{Syntax, ast};
+use crate::tree::{Body, Expectation, Expr, Rules};
+use crate::types::Type;
+use names::{Global, Local};
+use std::collections::{BTreeSet, HashMap};
+
+struct Checker<'a> {
+    syntax: &'a Syntax,
+    settings: &'a [Setting],
+    rules: Rules,
+    values: Vec<Value>,
+    start: Vec<Value>,
+    /// The declaration of each name.
+    names: HashMap<&'a str, usize>,
+    /// The declarations of the enums that have each value.
+    enum_values: HashMap<&'a str, Vec<usize>>,
+    globals: Vec<Global>,
+    frame: Frame<'a>,
+    errors: Vec<Diagnostic>,
+    /// Set once a limit or an `expect` has failed: what would follow is only its echo.
+    has_given_up: bool,
+    steps: u64,
+    depth: usize,
+}
+
+/// The body being checked.
+#[derive(Default)]
+struct Frame<'a> {
+    declaration: Option<&'a ast::Declaration>,
+    powers: Powers,
+    scope: Vec<Local>,
+    locals: usize,
+    uses: Uses,
+}
+
+/// What a body may do besides giving a value.
+#[derive(Clone, Copy, Default)]
+struct Powers {
+    stores: bool,
+    refuses: bool,
+}
+
+/// What some code depends on, and what it may do.
+#[derive(Clone, Default)]
+struct Uses {
+    params: BTreeSet<usize>,
+    /// Where it first reads a variable.
+    state: Option<Span>,
+    /// The oldest local that it reads or stores, and where.
+    local: Option<(usize, Span)>,
+    refuses: bool,
+    /// Whether it has a mistake, and so must not run.
+    is_broken: bool,
+}
+
+impl Uses {
+    fn add(&mut self, more: &Uses) {
+        self.params.extend(&more.params);
+        self.state = self.state.or(more.state);
+        self.local = self.local.into_iter().chain(more.local).min();
+        self.refuses |= more.refuses;
+        self.is_broken |= more.is_broken;
+    }
+}
+
+pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<Diagnostic>> {
+    let mut checker = Checker {
+        syntax,
+        settings,
+        rules: Rules::default(),
+        values: Vec::new(),
+        start: Vec::new(),
+        names: HashMap::new(),
+        enum_values: HashMap::new(),
+        globals: vec![Global::Unchecked; syntax.declarations.len()],
+        frame: Frame::default(),
+        errors: Vec::new(),
+        has_given_up: false,
+        steps: 0,
+        depth: 0,
+    };
+    checker.collect_names();
+    checker.check_setting_names();
+    for declaration in 0..syntax.declarations.len() {
+        checker.global(declaration, Span::default());
+    }
+    let Checker { rules, values, start, mut errors, .. } = checker;
+    errors.sort_by_key(|error| error.span);
+    errors.dedup();
+    if errors.is_empty() { Ok(Model { rules: rules.into(), values, start }) } else { Err(errors) }
+}
+
+/// Tests an `expect`.
+pub(crate) fn hold(expectation: &Expectation, machine: &mut Machine) -> Result<(), Diagnostic> {
+    if machine.run(&expectation.condition, &[])?.is_true() {
+        return Ok(());
+    }
+    Err(Diagnostic::new(expectation.condition.expr.span, machine.text(&expectation.message, &[])?))
+}
+
+impl Checker<'_> {
+    /// Records a mistake, and gives an expression to stand in its place.
+    fn fail(&mut self, error: Diagnostic) -> Expr {
+        let span = error.span;
+        if !self.has_given_up {
+            self.errors.push(error);
+            self.has_given_up = self.errors.len() >= limits::ERRORS;
+        }
+        self.broken(span)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Expr {
+        self.fail(Diagnostic::new(span, message))
+    }
+
+    /// An expression that stands for a mistake already recorded.
+    fn broken(&mut self, span: Span) -> Expr {
+        self.frame.uses.is_broken = true;
+        build::value(Value::None, Type::Unknown, span)
+    }
+
+    fn describe(&self, ty: &Type) -> String {
+        self.rules.texts.describe(ty)
+    }
+
+    /// Runs `check` and reports what it used, without adding that to the code around it.
+    fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Uses) {
+        let (outer, first_own) = (std::mem::take(&mut self.frame.uses), self.frame.locals);
+        let checked = check(self);
+        let mut uses = std::mem::replace(&mut self.frame.uses, outer);
+        uses.local = uses.local.filter(|(local, _)| *local < first_own);
+        (checked, uses)
+    }
+
+    /// Checks a body that may use the locals now in scope, which are its parameters.
+    fn body(&mut self, powers: Powers, check: impl FnOnce(&mut Self) -> Expr) -> (Body, Uses) {
+        let outer = std::mem::replace(&mut self.frame.powers, powers);
+        let (expr, uses) = self.apart(|checker| checker.scoped(check));
+        self.frame.powers = outer;
+        (Body { expr, locals: self.frame.locals, params: uses.params.clone(), reads_state: uses.state.is_some() }, uses)
+    }
+
+    /// Checks an expression whose value is needed now, because a type depends on it.
+    fn constant(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Option<(Value, Type)> {
+        let (expr, uses) = self.apart(check);
+        if let Some(span) = uses.state.or(uses.local.map(|(_, span)| span)) {
+            let hint = "only numbers, constants and params are known before the puzzle runs";
+            self.fail(Diagnostic::new(span, "this can change, but a constant is needed here").hint(hint));
+            return None;
+        }
+        self.rules.structural.extend(&uses.params);
+        Some((self.evaluate(&expr, &uses)?, expr.ty))
+    }
+
+    /// The value of an expression in the first state, unless it is broken or fails.
+    fn evaluate(&mut self, expr: &Expr, uses: &Uses) -> Option<Value> {
+        if uses.is_broken || self.has_given_up {
+            self.broken(expr.span);
+            return None;
+        }
+        let mut machine = Machine::new(&self.rules, &self.values, &self.start);
+        machine.steps = self.steps;
+        machine.enter(self.frame.locals, &[]);
+        let result = machine.eval(expr);
+        self.steps = machine.steps;
+        let value = result.map_err(|stop| self.fail(stop.into())).ok();
+        self.has_given_up |= self.steps > limits::STEPS;
+        value
+    }
+}

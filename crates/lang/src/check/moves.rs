@@ -1,0 +1,100 @@
+//! Moves and symmetries.
+
+use super::{Checker, Powers, build};
+use crate::data::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::syntax::ast::{self, Name, Node};
+use crate::tree::{Expr, Move, Op, Parameter, Symmetry};
+use crate::types::Type;
+
+impl Checker<'_> {
+    pub(super) fn move_rule(&mut self, rule: &ast::Move) -> Option<()> {
+        let span = rule.name.span;
+        if let Some(first) = self.rules.moves.iter().find(|other| other.name == rule.name.text) {
+            self.twice(&rule.name, first.span);
+        }
+        self.all_differ(rule.parameters.iter().map(|parameter| &parameter.name));
+        // Arguments are the first locals, whatever locals their sets need.
+        self.frame.locals = rule.parameters.len();
+        let mut parameters = Vec::new();
+        for (index, written) in rule.parameters.iter().enumerate() {
+            let name = written.name.text.clone();
+            let unknown = || Parameter { name: name.clone(), ty: Type::Unknown, listed: None, within: None };
+            let parameter = self.parameter(written).unwrap_or_else(unknown);
+            self.frame.scope.push(super::Local { name, index, ty: parameter.ty.clone(), is_let: false });
+            parameters.push(parameter);
+        }
+        let label = |checker: &mut Self| match &rule.label {
+            Some(label) => checker.value(label, None),
+            None => checker.default_label(&rule.name.text, &parameters, span),
+        };
+        let label = self.body(Powers::default(), label).0;
+        let says = rule.says.as_ref().map(|says| self.pure_body(says, &Type::TEXT));
+        let cost = rule.costs.as_ref().map(|cost| self.pure_body(cost, &Type::range(0, u32::MAX.into())));
+        let body = self.body(Powers { stores: true, refuses: true }, |checker| checker.statement(&rule.body)).0;
+        let first = self.rules.moves.last().map_or(0, |last| last.first + last.count);
+        let count = parameters.iter().fold(1u64, |product, parameter| product.saturating_mul(parameter.count()));
+        if count.saturating_add(first.into()) > limits::MOVE_INSTANCES {
+            let message = format!("this makes more than the limit of {} moves", limits::MOVE_INSTANCES);
+            self.fail(
+                Diagnostic::new(span, message)
+                    .hint("a `move` stands for one move for each combination of its parameters"),
+            );
+            return None;
+        }
+        let (name, count) = (rule.name.text.clone(), count as u32);
+        self.rules.moves.push(Move { name, parameters, first, count, body, label, says, cost, span });
+        Some(())
+    }
+
+    fn parameter(&mut self, written: &ast::Parameter) -> Option<Parameter> {
+        const ROLE: &str = "a move's parameter";
+        let (name, ast) = (written.name.text.clone(), &written.choices);
+        if !written.is_member || matches!(ast.node, Node::Range { .. }) || self.plain_type(ast).is_some() {
+            return Some(Parameter { name, ty: self.finite_type(ast, ROLE)?, listed: None, within: None });
+        }
+        let (within, uses) = self.body(Powers { stores: false, refuses: true }, |checker| checker.value(ast, None));
+        let Some(ty) = within.expr.ty.element().cloned().filter(|_| !uses.is_broken) else {
+            self.mismatch("a set or a list", &within.expr);
+            return None;
+        };
+        let is_fixed = uses.state.is_none() && uses.local.is_none();
+        let is_set = matches!(within.expr.ty, Type::Set(_));
+        if is_set && (!is_fixed || ty.count().is_some() && !uses.params.is_empty()) {
+            return self.is_finite(&ty, ast.span, ROLE).then_some(Parameter {
+                name,
+                ty,
+                listed: None,
+                within: Some(within),
+            });
+        }
+        if !is_fixed {
+            self.error(ast.span, "a move's parameter can run over a set that changes, but not over a list that does");
+            return None;
+        }
+        self.rules.structural.extend(&uses.params);
+        let choices = self.evaluate(&within.expr, &uses)?;
+        let listed = choices.items().iter().cloned().chain(choices.members().iter().copied().map(Value::Int));
+        Some(Parameter { name, ty, listed: Some(listed.collect()), within: None })
+    }
+
+    /// The name with the arguments, as in `pour(0, 1)`.
+    fn default_label(&mut self, name: &str, parameters: &[Parameter], span: Span) -> Expr {
+        let mut pieces = vec![self.literal_text(name, span)];
+        for (index, parameter) in parameters.iter().enumerate() {
+            pieces.push(self.literal_text(if index == 0 { "(" } else { ", " }, span));
+            pieces.push(build::read_local(index, parameter.ty.clone(), span));
+        }
+        pieces.extend((!parameters.is_empty()).then(|| self.literal_text(")", span)));
+        build::apply(Op::Format, pieces, Type::TEXT, span)
+    }
+
+    pub(super) fn symmetry(&mut self, name: &Name, ast: &ast::Expr) {
+        if let Some(first) = self.rules.symmetries.iter().find(|other| other.name == name.text) {
+            self.twice(name, first.span);
+        }
+        let body = self.body(Powers { stores: true, refuses: false }, |checker| checker.statement(ast)).0;
+        self.rules.symmetries.push(Symmetry { name: name.text.clone(), body, span: name.span });
+    }
+}

@@ -1,0 +1,167 @@
+//! Blocks and statements.
+
+use super::expression::field_position;
+use super::names::Global;
+use super::{Checker, build};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{self, Name, Node, Operator};
+use crate::tree::{Expr, Form, Op, Place, Slot};
+use crate::types::Type;
+
+/// A place that is about to be stored to, and an expression that reads it.
+struct Target {
+    place: Place,
+    read: Expr,
+}
+
+impl Checker<'_> {
+    pub(super) fn statement(&mut self, ast: &ast::Expr) -> Expr {
+        let expr = self.expression(ast, Some(&Type::Nothing));
+        if matches!(expr.ty, Type::Nothing | Type::Unknown) {
+            return Expr { ty: Type::Nothing, ..expr };
+        }
+        let error = Diagnostic::new(ast.span, "this value is not used");
+        self.fail(match expr.ty == Type::BOOL {
+            true => error.hint("write `require` before it to make it a condition of the move, or `=` to store a value"),
+            false => error,
+        })
+    }
+
+    pub(super) fn block(&mut self, statements: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
+        self.scoped(|checker| {
+            let checked = statements.iter().enumerate().map(|(position, statement)| {
+                let gives_value = position + 1 == statements.len() && hint != Some(&Type::Nothing);
+                if gives_value { checker.expression(statement, hint) } else { checker.statement(statement) }
+            });
+            build::block(checked.collect(), span)
+        })
+    }
+
+    pub(super) fn binding(&mut self, name: &Name, ty: Option<&ast::Expr>, value: &ast::Expr) -> Expr {
+        let ty = ty.map(|ty| self.ty(ty));
+        let mut value = self.typed_or_not(value, ty.as_ref());
+        let is_assigned = self.frame.declaration.is_some_and(|declaration| declaration.assigned.contains(&name.text));
+        if ty.is_none() && is_assigned {
+            if value.ty.is_vague() && !self.frame.uses.is_broken {
+                let error =
+                    Diagnostic::new(name.span, format!("the type of `{}` cannot be told from this value", name.text));
+                value = self.fail(error.hint(format!("state it: `let {}: … = …`", name.text)));
+            }
+            let widened = value.ty.widened();
+            value = build::retyped(value, widened);
+        }
+        let local = self.declare(name, value.ty.clone(), true);
+        build::store_local(local, value)
+    }
+
+    pub(super) fn requirement(&mut self, condition: Expr, what: &str, span: Span) -> Expr {
+        self.may_refuse(what, span);
+        Expr { form: Form::Require(Box::new(condition)), ty: Type::Nothing, span }
+    }
+
+    pub(super) fn may_refuse(&mut self, what: &str, span: Span) {
+        self.frame.uses.refuses = true;
+        if !self.frame.powers.refuses {
+            let error = Diagnostic::new(span, format!("{what} makes a move unavailable, and there is no move here"));
+            self.fail(error.hint("compare with `none`, or give a default with `or`"));
+        }
+    }
+
+    /// Every index and every value is worked out before anything is stored.
+    pub(super) fn assignment(
+        &mut self,
+        targets: &[ast::Expr],
+        operator: Option<Operator>,
+        values: &[ast::Expr],
+        span: Span,
+    ) -> Expr {
+        if targets.len() != values.len() {
+            return self
+                .error(span, format!("{} on the left of `=`, but {} on the right", targets.len(), values.len()));
+        }
+        let source = |ast: &ast::Expr| &self.syntax.source[ast.span.range()];
+        let is_swap = matches!((targets, values), ([a, b], [c, d]) if source(a) == source(d) && source(b) == source(c));
+        let (mut statements, mut stores) = (Vec::new(), Vec::new());
+        for (target, value) in targets.iter().zip(values) {
+            let Some(Target { place, read }) = self.target(target, &mut statements) else {
+                self.value(value, Some(&Type::Unknown));
+                self.broken(span);
+                continue;
+            };
+            let ty = read.ty.clone();
+            let value = match operator {
+                Some(operator) => {
+                    let result = self.binary(operator, read, value, span);
+                    self.coerce(result, &ty)
+                }
+                None => self.expect(value, &ty),
+            };
+            stores.push((place, if targets.len() > 1 { self.keep(value, &mut statements) } else { value }));
+        }
+        let is_swap = is_swap && operator.is_none() && matches!(&stores[..], [(a, _), (b, _)] if a.slot == b.slot);
+        statements
+            .extend(stores.into_iter().map(|(place, value)| build::store(Place { is_swap, ..place }, value, span)));
+        Expr { ty: Type::Nothing, ..build::block(statements, span) }
+    }
+
+    fn target(&mut self, ast: &ast::Expr, statements: &mut Vec<Expr>) -> Option<Target> {
+        let (whole, index, ty) = match &ast.node {
+            Node::Name(name) => return self.slot(name, ast.span),
+            Node::Index(whole, index) => {
+                let whole = self.nested(ast.span, |checker| checker.target(whole, statements))?;
+                if let Type::Grid(..) = whole.read.ty {
+                    self.error(ast.span, "a grid cannot be changed");
+                    return None;
+                }
+                let (wanted, ty) = self.indexing(&whole.read.ty, whole.read.span)?;
+                let index = self.value(index, Some(&wanted));
+                let index = self.index_of(index, &wanted);
+                (whole, self.keep(index, statements), ty)
+            }
+            Node::Member(whole, name) => {
+                let whole = self.nested(ast.span, |checker| checker.target(whole, statements))?;
+                let Some(position) = field_position(&whole.read.ty, &name.text) else {
+                    self.no_member(&whole.read.ty, name);
+                    return None;
+                };
+                let ty = whole.read.ty.part(position).clone();
+                (whole, build::int(position as i64, name.span), ty)
+            }
+            _ => {
+                self.error(ast.span, "only a variable, or a part of one, can be assigned to");
+                return None;
+            }
+        };
+        let Target { mut place, read } = whole;
+        place.path.push(index.clone());
+        Some(Target { place, read: build::apply(Op::Index, [read, index], ty, ast.span) })
+    }
+
+    fn slot(&mut self, name: &str, span: Span) -> Option<Target> {
+        let refusal = match (self.local(name).map(|local| local.is_let), self.declared(name, span)) {
+            (Some(false), _) => Some(("is a parameter or a loop's counter", "copy it with `let` first")),
+            (_, Some(Global::Constant(_))) => {
+                Some(("is a constant", "declare it with `var` to make it part of the state"))
+            }
+            (_, Some(Global::Variable(_))) if !self.frame.powers.stores => {
+                Some(("is part of the state", "only a move changes the state; a function gives a value"))
+            }
+            _ => None,
+        };
+        if let Some((reason, hint)) = refusal {
+            self.fail(Diagnostic::new(span, format!("`{name}` {reason}, and cannot be assigned to here")).hint(hint));
+            return None;
+        }
+        let read = self.name(name, span, None);
+        match read.form {
+            _ if read.ty == Type::Unknown => None,
+            Form::Read(slot @ (Slot::Local(_) | Slot::Variable(_))) => {
+                Some(Target { place: Place { slot, ty: read.ty.clone(), path: Vec::new(), is_swap: false }, read })
+            }
+            _ => {
+                self.error(span, format!("`{name}` is a fixed value, and cannot be assigned to"));
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Graphs of named places. A graph is a record, so nothing else needs to know of it.
+//!
+//! A line is links without spaces (`a-b b>c`), one link and its notes (`a - b +7`), or a fact (`start: a 2011`).
+
+use super::{Misdrawn, Row, Texts, Value};
+use crate::types::Type;
+
+struct Link<'a> {
+    from: &'a str,
+    to: &'a str,
+    one_way: bool,
+    notes: &'a [&'a str],
+}
+
+fn graph_type() -> Type {
+    let words = Type::list(Type::TEXT);
+    let arc =
+        [("from", Type::TEXT), ("to", Type::TEXT), ("link", Type::INT), ("back", Type::BOOL), ("notes", words.clone())];
+    let fact = Type::record("Fact", [("name", Type::TEXT), ("words", words)]);
+    let arcs = Type::list(Type::record("Arc", arc));
+    Type::record("Graph", [("places", Type::set(Type::TEXT)), ("arcs", arcs), ("facts", Type::list(fact))])
+}
+
+fn links<'a>(row: Row, words: &'a [&'a str]) -> Result<Vec<Link<'a>>, Misdrawn> {
+    if let [from, arrow @ ("-" | "--" | ">" | "->"), to, notes @ ..] = words {
+        return Ok(vec![Link { from, to, one_way: arrow.ends_with('>'), notes }]);
+    }
+    let tight = |word: &&'a str| {
+        let split =
+            ["->", ">", "--", "-"].iter().find_map(|arrow| Some((word.split_once(arrow)?, arrow.ends_with('>'))));
+        let is_place = |name: &str| !name.is_empty() && !name.contains(['-', '>']);
+        match split {
+            Some(((from, to), one_way)) if is_place(from) && is_place(to) => Ok(Link { from, to, one_way, notes: &[] }),
+            _ => Err(row.error(format!("`{word}` is not a link; write `a - b`, or `a -> b` for one way"))),
+        }
+    };
+    words.iter().map(tight).collect()
+}
+
+pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<(Value, Type), Misdrawn> {
+    let text = |word: &str| Value::Int(texts.key(word));
+    let list = |words: &[&str]| Value::list(words.iter().map(|word| text(word)).collect());
+    let (mut places, mut arcs, mut facts, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    for &row in rows {
+        let words: Vec<&str> = row.text.split_whitespace().take_while(|word| *word != "#").collect();
+        if let Some(name) = words.first().and_then(|first| first.strip_suffix(':')) {
+            facts.push(Value::list(vec![text(name), list(&words[1..])]));
+            continue;
+        }
+        for link in links(row, &words)? {
+            places.extend([texts.key(link.from), texts.key(link.to)]);
+            let arc = |from, to, back: bool| {
+                Value::list(vec![text(from), text(to), Value::Int(count), back.into(), list(link.notes)])
+            };
+            arcs.push(arc(link.from, link.to, false));
+            if !link.one_way && link.from != link.to {
+                arcs.push(arc(link.to, link.from, true));
+            }
+            count += 1;
+        }
+    }
+    Ok((Value::list(vec![Value::set(places), Value::list(arcs), Value::list(facts)]), graph_type()))
+}

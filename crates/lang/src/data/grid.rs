@@ -1,0 +1,131 @@
+//! Grids and their cells.
+
+use super::{Misdrawn, Row, Style, Texts, walls};
+use crate::limits;
+use crate::types::DIRECTIONS;
+
+/// The size of a grid. Its cells are numbered from 0 in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shape {
+    /// The number of columns.
+    pub width: i64,
+    /// The number of rows.
+    pub height: i64,
+}
+
+impl Shape {
+    /// The number of cells.
+    pub fn area(self) -> i64 {
+        self.width * self.height
+    }
+
+    /// The cell that lies so many rows down and columns right of `cell`, if it is on the grid.
+    pub fn step(self, cell: i64, rows: i64, columns: i64) -> Option<i64> {
+        let (row, column) = ((cell / self.width).checked_add(rows)?, (cell % self.width).checked_add(columns)?);
+        ((0..self.height).contains(&row) && (0..self.width).contains(&column)).then(|| row * self.width + column)
+    }
+
+    /// A cell's name, as in a spreadsheet: `a1` is the top left.
+    pub fn name(self, cell: i64) -> String {
+        let (mut letters, mut column) = (String::new(), cell % self.width + 1);
+        while column > 0 {
+            letters.insert(0, char::from(b'a' + ((column - 1) % 26) as u8));
+            column = (column - 1) / 26;
+        }
+        format!("{letters}{}", cell / self.width + 1)
+    }
+
+    /// The cell with this name.
+    pub fn cell(self, name: &str) -> Option<i64> {
+        let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_lowercase())?);
+        let add = |column: i64, letter: u8| column.checked_mul(26)?.checked_add(i64::from(letter - b'a') + 1);
+        self.step(0, i64::from(digits.parse::<u32>().ok()?) - 1, letters.bytes().try_fold(0, add)? - 1)
+    }
+}
+
+/// A grid of symbols, perhaps with thin walls.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Grid {
+    /// Its size.
+    pub shape: Shape,
+    /// What each cell shows: a number, or the key of a text.
+    pub symbols: Vec<i64>,
+    /// For each cell, one bit for each `Dir` that has a wall. Empty where the grid is drawn without thin walls.
+    pub walls: Vec<u8>,
+}
+
+impl Grid {
+    /// Whether a thin wall stands on that side of `cell`.
+    pub fn has_wall(&self, cell: i64, side: i64) -> bool {
+        self.walls.get(cell as usize).is_some_and(|sides| sides >> side & 1 == 1)
+    }
+
+    /// Raises or removes a thin wall, as seen from both of its sides.
+    pub fn set_wall(&mut self, cell: i64, side: i64, stands: bool) {
+        self.walls.resize(self.symbols.len(), 0);
+        let (_, rows, columns) = DIRECTIONS[side as usize];
+        let beyond = self.shape.step(cell, rows, columns).map(|beyond| (beyond, side ^ 1));
+        for (cell, side) in [(cell, side)].into_iter().chain(beyond) {
+            let sides = &mut self.walls[cell as usize];
+            *sides = *sides & !(1 << side) | u8::from(stands) << side;
+        }
+    }
+
+    /// The rows of a drawing that reads back as this grid.
+    pub fn rows(&self, style: Style, texts: &Texts) -> Vec<String> {
+        let show = |&symbol: &i64| if style == Style::Numbers { symbol.to_string() } else { texts.text(symbol) };
+        let cells: Vec<String> = self.symbols.iter().map(show).collect();
+        if !self.walls.is_empty() {
+            return walls::draw(self, &cells);
+        }
+        let gap = if matches!(style, Style::Numbers | Style::Words) { " " } else { "" };
+        let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let line = |row: &[String]| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(gap);
+        cells.chunks(self.shape.width as usize).map(line).collect()
+    }
+
+    pub(super) fn read(style: Style, rows: &[Row], texts: &Texts) -> Result<Grid, Misdrawn> {
+        if matches!(style, Style::Numbers | Style::Words) {
+            return Grid::of_words(style, rows, texts);
+        }
+        if let Some(row) = rows.iter().find(|row| row.text.contains('\t')) {
+            return Err(row.error("this row has a tab, which could stand for any number of cells; use spaces"));
+        }
+        let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
+        let shape = shape_of(width, rows)?;
+        let mut symbols = Vec::with_capacity(shape.area() as usize);
+        for row in rows {
+            symbols.extend(row.text.chars().chain(std::iter::repeat(' ')).take(width).map(|symbol| symbol as i64));
+        }
+        let drawn = Grid { shape, symbols, walls: Vec::new() };
+        if style == Style::Maze && walls::are_thin(rows) { walls::read(&drawn, rows) } else { Ok(drawn) }
+    }
+
+    fn of_words(style: Style, rows: &[Row], texts: &Texts) -> Result<Grid, Misdrawn> {
+        let is_gap = |c: char| c.is_whitespace() || c == ',' && style == Style::Numbers;
+        let words = |row: &Row<'_>| row.text.split(is_gap).filter(|word| !word.is_empty()).count();
+        let width = words(&rows[0]);
+        let shape = shape_of(width, rows)?;
+        let mut symbols = Vec::new();
+        for row in rows {
+            if words(row) != width || width == 0 {
+                return Err(row.error(format!("this row has {} cells, but the first has {width}", words(row))));
+            }
+            for word in row.text.split(is_gap).filter(|word| !word.is_empty()) {
+                symbols.push(match style {
+                    Style::Numbers => word.parse().map_err(|_| row.error(format!("`{word}` is not a number")))?,
+                    _ => texts.key(word),
+                });
+            }
+        }
+        Ok(Grid { shape, symbols, walls: Vec::new() })
+    }
+}
+
+fn shape_of(width: usize, rows: &[Row]) -> Result<Shape, Misdrawn> {
+    if (width as u64).saturating_mul(rows.len() as u64) > limits::ELEMENTS {
+        let size = format!("{width} by {}", rows.len());
+        return Err(rows[0].error(format!("this grid is {size}, over the limit of {} cells", limits::ELEMENTS)));
+    }
+    Ok(Shape { width: width as i64, height: rows.len() as i64 })
+}

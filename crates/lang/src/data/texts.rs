@@ -1,0 +1,43 @@
+//! Texts as numbers, so that a text is a scalar like any other.
+
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+const FIRST_WORD: i64 = char::MAX as i64 + 1;
+
+/// A model's texts. A single character's key is its code point; longer texts are numbered as they first appear.
+#[derive(Debug, Default)]
+pub struct Texts(RwLock<Words>);
+
+#[derive(Debug, Default)]
+struct Words {
+    by_key: Vec<Arc<str>>,
+    keys: HashMap<Arc<str>, i64>,
+}
+
+impl Texts {
+    /// The key of `text`.
+    pub fn key(&self, text: &str) -> i64 {
+        let mut letters = text.chars();
+        if let (Some(only), None) = (letters.next(), letters.next()) {
+            return only as i64;
+        }
+        let mut words = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&key) = words.keys.get(text) {
+            return key;
+        }
+        let (word, key) = (Arc::<str>::from(text), FIRST_WORD + words.by_key.len() as i64);
+        words.by_key.push(word.clone());
+        words.keys.insert(word, key);
+        key
+    }
+
+    /// The text with this key, or an empty one.
+    pub fn text(&self, key: i64) -> String {
+        if let Some(letter) = u32::try_from(key).ok().and_then(char::from_u32) {
+            return letter.to_string();
+        }
+        let words = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        words.by_key.get(key.wrapping_sub(FIRST_WORD) as usize).map_or(String::new(), |word| word.to_string())
+    }
+}

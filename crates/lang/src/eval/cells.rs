@@ -1,0 +1,76 @@
+//! The operations on grids and their cells.
+
+use crate::data::{Grid, Shape, Style, Texts, Value};
+use crate::tree::{Expr, Op};
+use crate::types::{DIRECTIONS, Domain, Kind, Type};
+use std::sync::Arc;
+
+pub(super) fn apply(
+    op: Op,
+    values: &[Value],
+    operands: &[Expr],
+    result: &Type,
+    texts: &Texts,
+) -> Result<Value, String> {
+    if let (Value::Grid(grid), Type::Grid(style, _)) = (&values[0], &operands[0].ty) {
+        return on_grid(op, grid, *style, &values[1..], texts);
+    }
+    let cell = result.present().element().unwrap_or(result.present());
+    let Some(domain @ Domain { kind: Kind::Cell(shape), .. }) = cell.domain() else { return Ok(Value::None) };
+    let step = |cell: i64| {
+        let offset = values[1].items();
+        shape.step(cell, offset[0].int(), offset[1].int()).filter(|&cell| domain.contains(cell))
+    };
+    Ok(match op {
+        Op::Step => step(values[0].int()).into(),
+        Op::Shift => {
+            let moved: Option<Vec<i64>> = values[0].members().iter().map(|&cell| step(cell)).collect();
+            moved.map_or(Value::None, |moved| Value::Set(Arc::new(moved)))
+        }
+        _ => flood(*shape, values[0].members(), values[1].members()),
+    })
+}
+
+fn flood(shape: Shape, seeds: &[i64], within: &[i64]) -> Value {
+    let mut is_taken = vec![false; within.len()];
+    let (mut reached, mut done) = (seeds.to_vec(), 0);
+    while let Some(&cell) = reached.get(done) {
+        done += 1;
+        for next in DIRECTIONS[..4].iter().filter_map(|&(_, rows, columns)| shape.step(cell, rows, columns)) {
+            if within.binary_search(&next).is_ok_and(|position| !std::mem::replace(&mut is_taken[position], true)) {
+                reached.push(next);
+            }
+        }
+    }
+    Value::set(reached)
+}
+
+fn on_grid(op: Op, grid: &Grid, style: Style, values: &[Value], texts: &Texts) -> Result<Value, String> {
+    if op == Op::Wall {
+        return Ok(grid.has_wall(values[0].int(), values[1].int()).into());
+    }
+    // One text names several symbols: a character each, or in a grid of words a word each.
+    let named: Vec<i64> = match (values.first(), style) {
+        (None, _) => Vec::new(),
+        (Some(number), Style::Numbers) => vec![number.int()],
+        (Some(text), Style::Words) => texts.text(text.int()).split_whitespace().map(|word| texts.key(word)).collect(),
+        (Some(text), _) => texts.text(text.int()).chars().map(|letter| letter as i64).collect(),
+    };
+    if op == Op::Symbols {
+        return Ok(Value::set(grid.symbols.iter().copied().filter(|symbol| !named.contains(symbol)).collect()));
+    }
+    let found: Vec<i64> = (0..grid.shape.area()).filter(|&cell| named.contains(&grid.symbols[cell as usize])).collect();
+    let wanted = || {
+        let shown = named.iter().map(|&symbol| format!("`{}`", texts.show(&Value::Int(symbol), &style.symbol())));
+        shown.collect::<Vec<_>>().join(" or ")
+    };
+    match (op, &found[..]) {
+        (Op::Find, _) => Ok(Value::Set(Arc::new(found))),
+        (_, [only]) => Ok(Value::Int(*only)),
+        (_, []) => Err(format!("the grid has no {}", wanted())),
+        (_, [first, second, ..]) => {
+            let (first, second) = (grid.shape.name(*first), grid.shape.name(*second));
+            Err(format!("the grid must have one {}, but has one at {first} and another at {second}", wanted()))
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Whether a value is one of a type.
+
+use crate::data::{Texts, Value};
+use crate::types::{Kind, Type};
+use std::collections::HashSet;
+
+/// Checks ranges and lengths. Whether a permutation repeats a value is checked apart, once a move is over.
+pub(super) fn check(value: &Value, ty: &Type, texts: &Texts) -> Result<(), String> {
+    match (value, ty) {
+        (Value::None, Type::Optional(_)) => Ok(()),
+        (_, Type::Optional(inner)) => check(value, inner, texts),
+        (Value::None, _) => Err("this is `none`, where a value is needed".to_owned()),
+        (Value::Int(number), Type::Scalar(domain)) if !domain.contains(*number) => Err(match domain.kind {
+            Kind::Cell(_) => format!("{} is not one of the cells that may stand here", texts.write(value, ty)),
+            _ => format!("the value {} is outside `{}`", texts.write(value, ty), texts.describe(ty)),
+        }),
+        (Value::Set(members), Type::Set(element)) => {
+            members.iter().try_for_each(|member| check(&Value::Int(*member), element, texts))
+        }
+        (Value::List(items), Type::List(_, most)) if items.len() as u64 > *most => {
+            Err(format!("this has {} elements, but the list holds at most {most}", items.len()))
+        }
+        (Value::List(items), Type::Array(_)) if items.len() != ty.parts().len() => {
+            Err(format!("this has {} elements, but `{}` has {}", items.len(), texts.describe(ty), ty.parts().len()))
+        }
+        (Value::List(items), _) => items.iter().enumerate().try_for_each(|(at, item)| check(item, ty.part(at), texts)),
+        _ => Ok(()),
+    }
+}
+
+/// A value that some permutation inside `value` holds twice, as text.
+pub(crate) fn repeated_value(value: &Value, ty: &Type, texts: &Texts) -> Option<String> {
+    let ty = ty.present();
+    if !ty.has_permutation() {
+        return None;
+    }
+    if matches!(ty, Type::Array(array) if array.is_permutation) {
+        let mut seen = HashSet::new();
+        return value.items().iter().find(|item| !seen.insert(*item)).map(|item| texts.write(item, ty.part(0)));
+    }
+    value.items().iter().enumerate().find_map(|(at, item)| repeated_value(item, ty.part(at), texts))
+}

@@ -1,0 +1,27 @@
+//! The limits on a model. The language reference states each of them.
+
+/// Bytes of source.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// Levels of brackets, blocks and operators in one expression.
+pub const NESTING: usize = 2_000;
+/// Levels of arrays, lists, records and optionals in one type.
+pub const TYPE_NESTING: usize = 32;
+/// Elements in one array, list, set, grid or text.
+pub const ELEMENTS: u64 = 1 << 24;
+/// Bits in a state.
+pub const STATE_BITS: u64 = 1 << 16;
+/// Combinations of parameters, over all moves.
+pub const MOVE_INSTANCES: u64 = 1 << 24;
+/// Loop turns, calls and elements built, in working out all constants or in one move.
+pub const STEPS: u64 = 40_000_000;
+/// Turns of `while` loops in one move, goal or constant.
+pub const WHILE_TURNS: i64 = 100_000;
+/// Calls of a function inside itself.
+pub const CALL_DEPTH: usize = 1_000;
+/// Errors reported in one run.
+pub const ERRORS: usize = 50;
+
+/// Runs a recursive step on a stack that is large enough, whatever thread this is.
+pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, step)
+}

@@ -1,0 +1,186 @@
+//! The syntax tree. Types, statements and values share one grammar; the checker tells them apart.
+
+use crate::data::Style;
+use crate::diagnostic::Span;
+use std::collections::HashSet;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: Declared,
+    pub span: Span,
+    /// The names that are assigned to inside it. A `let` of such a name holds any `int`.
+    pub assigned: HashSet<String>,
+}
+
+#[derive(Debug)]
+pub enum Declared {
+    Value { role: Role, name: Name, ty: Option<Expr>, value: Expr },
+    Type { name: Name, ty: Expr },
+    Enum { name: Name, values: Vec<(Name, Option<Expr>)> },
+    Record { name: Name, fields: Vec<(Name, Expr)> },
+    Function { name: Name, parameters: Vec<(Name, Expr)>, result: Option<Expr>, body: Expr },
+    Move(Box<Move>),
+    Symmetry { name: Name, body: Expr },
+    Goal(Expr),
+    Expect { condition: Expr, message: Expr },
+    Caption(Caption, Expr),
+    Notation { template: Expr, separator: Option<Expr> },
+    Columns(Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Const,
+    Param,
+    Var,
+}
+
+/// A declaration that is a word and a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caption {
+    Puzzle,
+    Family,
+    Counts,
+    Reads,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub label: Option<Expr>,
+    pub says: Option<Expr>,
+    pub costs: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Name,
+    /// Whether it is written `name in choices`, not `name: Type`.
+    pub is_member: bool,
+    pub choices: Expr,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub node: Node,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Int(i64),
+    Bool(bool),
+    None,
+    Text(Vec<Piece>),
+    /// `grid "..."` and its kin, with the span of the text between the quotes.
+    Drawing(Style, String, Span),
+    Name(String),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    Range {
+        low: Box<Expr>,
+        high: Box<Expr>,
+        inclusive: bool,
+    },
+    /// `x?`: a value that must be there, or an optional type.
+    Question(Box<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Member(Box<Expr>, Name),
+    Call(Box<Expr>, Vec<Argument>),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    Generator(Bracket, Box<Expr>, Vec<Clause>),
+    If(Box<Expr>, Box<Expr>, Option<Box<Expr>>),
+    Match(Box<Expr>, Vec<Arm>),
+    Block(Vec<Expr>),
+    Let(Name, Option<Box<Expr>>, Box<Expr>),
+    Assign(Vec<Expr>, Option<Operator>, Vec<Expr>),
+    Require(Box<Expr>),
+    For(Vec<Clause>, Box<Expr>),
+    While(Box<Expr>, Box<Expr>),
+    /// `array[I] of T`, `set of T` and their kin.
+    Container(Container, Option<Box<Expr>>, Box<Expr>),
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Literal(String),
+    /// `{value}`, or `{value:+}` to show the sign.
+    Value {
+        value: Expr,
+        signed: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    For(Name, Expr),
+    If(Expr),
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    /// Empty for `_`.
+    pub patterns: Vec<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    Array,
+    List,
+    Set,
+    Permutation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    pub fn mark(self) -> &'static str {
+        ["or", "and", "+", "-", "*", "/", "%"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}

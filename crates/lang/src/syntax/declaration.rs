@@ -1,0 +1,162 @@
+//! The grammar of declarations.
+
+use super::ast::{Caption, Declaration, Declared, Expr, Move, Name, Parameter, Role};
+use super::parser::{Parsed, Parser};
+use super::token::Kind;
+
+type Rule = fn(&mut Parser) -> Parsed<Declared>;
+
+/// The word that opens each declaration.
+const DECLARATIONS: &[(&str, Rule)] = &[
+    ("const", |parser| parser.value(Role::Const)),
+    ("param", |parser| parser.value(Role::Param)),
+    ("var", |parser| parser.value(Role::Var)),
+    ("type", |parser| parser.alias()),
+    ("enum", |parser| parser.enumeration()),
+    ("record", |parser| parser.record()),
+    ("fn", |parser| parser.function()),
+    ("move", |parser| parser.move_rule()),
+    ("symmetry", |parser| Ok(Declared::Symmetry { name: parser.name("the symmetry's name")?, body: parser.block()? })),
+    ("goal", |parser| Ok(Declared::Goal(parser.operand_on_line("a condition")?))),
+    ("expect", |parser| parser.expectation()),
+    ("puzzle", |parser| parser.caption(Caption::Puzzle)),
+    ("family", |parser| parser.caption(Caption::Family)),
+    ("counts", |parser| parser.caption(Caption::Counts)),
+    ("reads", |parser| parser.caption(Caption::Reads)),
+    ("notation", |parser| parser.notation()),
+    ("columns", |parser| Ok(Declared::Columns(parser.expressions()?))),
+];
+
+impl Parser<'_> {
+    pub fn declarations(&mut self) -> Vec<Declaration> {
+        self.lines(|_| false, Self::declaration)
+    }
+
+    fn declaration(&mut self) -> Parsed<Declaration> {
+        let first = self.peek();
+        let Some((_, rule)) = DECLARATIONS.iter().find(|(word, _)| self.sees(word)) else {
+            return Err(self.not_a_declaration());
+        };
+        self.advance();
+        let kind = rule(self)?;
+        Ok(Declaration { kind, span: first.span.to(self.last_span()), assigned: std::mem::take(&mut self.assigned) })
+    }
+
+    fn not_a_declaration(&mut self) -> super::parser::Reported {
+        let token = self.peek();
+        if token.kind == Kind::Invalid {
+            return super::parser::Reported;
+        }
+        let found = self.text(token.span).lines().next().unwrap_or("");
+        let error = crate::Diagnostic::new(token.span, format!("expected a declaration, found `{found}`"));
+        let error = match found {
+            "let" => error.hint("outside a move, write `const` for a fixed value or `var` for state"),
+            "def" | "function" => error.hint("a function starts with `fn`"),
+            _ => error.suggest(found, DECLARATIONS.iter().map(|(word, _)| *word)),
+        };
+        let fallback = "a model is made of `const`, `param`, `var`, `type`, `enum`, `fn`, `move` and `goal`";
+        self.report(if error.hints.is_empty() { error.hint(fallback) } else { error })
+    }
+
+    fn value(&mut self, role: Role) -> Parsed<Declared> {
+        let (name, ty, value) = self.binding()?;
+        Ok(Declared::Value { role, name, ty, value })
+    }
+
+    /// `name: Type = value`, where the type may be left out.
+    pub(super) fn binding(&mut self) -> Parsed<(Name, Option<Expr>, Expr)> {
+        let name = self.name("a name")?;
+        let ty = if self.eat(":") { Some(self.range()?) } else { None };
+        if !self.eat_on_line("=") {
+            return Err(self.expected(&format!("`=` and a value for `{}`", name.text)));
+        }
+        Ok((name, ty, self.expression()?))
+    }
+
+    fn alias(&mut self) -> Parsed<Declared> {
+        let name = self.name("the type's name")?;
+        self.expect("=")?;
+        Ok(Declared::Type { name, ty: self.expression()? })
+    }
+
+    fn enumeration(&mut self) -> Parsed<Declared> {
+        let name = self.name("the enum's name")?;
+        self.expect("{")?;
+        let values =
+            self.separated("}", |parser| Ok((parser.name("the name of a value")?, parser.optional_text()?)))?;
+        Ok(Declared::Enum { name, values })
+    }
+
+    fn record(&mut self) -> Parsed<Declared> {
+        let name = self.name("the record's name")?;
+        self.expect("{")?;
+        Ok(Declared::Record { name, fields: self.separated("}", Self::typed_name)? })
+    }
+
+    fn typed_name(&mut self) -> Parsed<(Name, Expr)> {
+        let name = self.name("a name")?;
+        if !self.eat(":") {
+            return Err(self.expected(&format!("`:` and the type of `{}`", name.text)));
+        }
+        Ok((name, self.range()?))
+    }
+
+    fn function(&mut self) -> Parsed<Declared> {
+        let name = self.name("the function's name")?;
+        self.expect("(")?;
+        let parameters = self.separated(")", Self::typed_name)?;
+        let result = if self.eat("->") { Some(self.range()?) } else { None };
+        Ok(Declared::Function { name, parameters, result, body: self.block()? })
+    }
+
+    fn move_rule(&mut self) -> Parsed<Declared> {
+        let name = self.name("the move's name")?;
+        let parameters = if self.eat("(") { self.separated(")", Self::parameter)? } else { Vec::new() };
+        let label = self.optional_text()?;
+        let (mut says, mut costs) = (None, None);
+        loop {
+            if says.is_none() && self.eat("says") {
+                says = Some(self.required_text()?);
+            } else if costs.is_none() && self.eat("costs") {
+                costs = Some(self.expression()?);
+            } else {
+                let body = self.block()?;
+                return Ok(Declared::Move(Box::new(Move { name, parameters, label, says, costs, body })));
+            }
+        }
+    }
+
+    fn parameter(&mut self) -> Parsed<Parameter> {
+        let is_member = self.is(self.ahead(1), "in");
+        let (name, choices) = if is_member { self.member_of()? } else { self.typed_name()? };
+        Ok(Parameter { name, is_member, choices })
+    }
+
+    fn expectation(&mut self) -> Parsed<Declared> {
+        let condition = self.expression()?;
+        self.expect("else")?;
+        Ok(Declared::Expect { condition, message: self.required_text()? })
+    }
+
+    fn caption(&mut self, caption: Caption) -> Parsed<Declared> {
+        Ok(Declared::Caption(caption, self.required_text()?))
+    }
+
+    fn notation(&mut self) -> Parsed<Declared> {
+        let template = self.required_text()?;
+        let mut separator = None;
+        if self.eat_on_line("joined") {
+            self.expect("by")?;
+            separator = Some(self.required_text()?);
+        }
+        Ok(Declared::Notation { template, separator })
+    }
+
+    fn optional_text(&mut self) -> Parsed<Option<Expr>> {
+        matches!(self.peek().kind, Kind::Text(_) | Kind::LongText(_)).then(|| self.atom()).transpose()
+    }
+
+    fn required_text(&mut self) -> Parsed<Expr> {
+        self.optional_text()?.ok_or_else(|| self.expected("a text in double quotes"))
+    }
+}

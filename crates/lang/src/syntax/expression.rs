@@ -1,0 +1,254 @@
+//! The grammar of expressions, loosest operator first.
+
+use super::ast::{Argument, Bracket, Comparison, Container, Expr, Node, Operator};
+use super::parser::{Parsed, Parser};
+use super::token::Kind;
+use crate::data::Style;
+use crate::diagnostic::{Diagnostic, Span};
+
+const COMPARISONS: [(&str, Comparison); 7] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    ("<", Comparison::Less),
+    ("<=", Comparison::AtMost),
+    (">", Comparison::Greater),
+    (">=", Comparison::AtLeast),
+    ("in", Comparison::In),
+];
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<Expr> {
+        self.nested(|parser| parser.chain(&[Operator::Or], |parser| parser.chain(&[Operator::And], Self::negation)))
+    }
+
+    pub(super) fn expressions(&mut self) -> Parsed<Vec<Expr>> {
+        let mut all = vec![self.expression()?];
+        while self.eat_on_line(",") {
+            all.push(self.expression()?);
+        }
+        Ok(all)
+    }
+
+    pub(super) fn whole_expression(&mut self) -> Parsed<Expr> {
+        let expression = self.with_lines(false, Self::expression)?;
+        if self.peek().kind == Kind::End { Ok(expression) } else { Err(self.expected("the end of the value")) }
+    }
+
+    pub(super) fn operand_on_line(&mut self, what: &str) -> Parsed<Expr> {
+        if self.line_has_ended() { Err(self.expected(what)) } else { self.expression() }
+    }
+
+    fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+        let (start, depth) = (self.peek().span, self.depth);
+        let mut left = operand(self)?;
+        while let Some(&operator) = operators.iter().find(|operator| self.eat_on_line(operator.mark())) {
+            self.deepen()?;
+            let right = operand(self)?;
+            left = self.spanning(start, Node::Binary(operator, Box::new(left), Box::new(right)));
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn negation(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        if self.eat("not") {
+            let operand = self.nested(Self::negation)?;
+            return Ok(self.spanning(start, Node::Not(Box::new(operand))));
+        }
+        let (first, depth) = (self.range()?, self.depth);
+        let mut links = Vec::new();
+        while let Some(comparison) = self.comparison() {
+            self.deepen()?;
+            links.push((comparison, self.range()?));
+        }
+        self.depth = depth;
+        Ok(if links.is_empty() { first } else { self.spanning(start, Node::Compare(Box::new(first), links)) })
+    }
+
+    fn comparison(&mut self) -> Option<Comparison> {
+        if self.is(self.ahead(1), "in") && self.eat_on_line("not") {
+            self.advance();
+            return Some(Comparison::NotIn);
+        }
+        COMPARISONS.iter().find(|(mark, _)| self.eat_on_line(mark)).map(|(_, comparison)| *comparison)
+    }
+
+    /// A range or anything tighter. Types are parsed at this level.
+    pub(super) fn range(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let low = self.sum()?;
+        let inclusive = self.eat_on_line("..");
+        if !inclusive && !self.eat_on_line("..<") {
+            return Ok(low);
+        }
+        let high = Box::new(self.sum()?);
+        Ok(self.spanning(start, Node::Range { low: Box::new(low), high, inclusive }))
+    }
+
+    fn sum(&mut self) -> Parsed<Expr> {
+        self.chain(&[Operator::Add, Operator::Subtract], |parser| {
+            parser.chain(&[Operator::Multiply, Operator::Divide, Operator::Remainder], Self::signed)
+        })
+    }
+
+    fn signed(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        if !self.eat("-") {
+            let depth = self.depth;
+            let parsed = self.postfix();
+            self.depth = depth;
+            return parsed;
+        }
+        // The least `int` has no positive twin.
+        if self.text(self.peek().span).replace('_', "") == i64::MIN.unsigned_abs().to_string() {
+            self.advance();
+            return Ok(self.spanning(start, Node::Int(i64::MIN)));
+        }
+        let operand = self.nested(Self::signed)?;
+        Ok(self.spanning(start, Node::Negate(Box::new(operand))))
+    }
+
+    fn postfix(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let mut whole = self.atom()?;
+        loop {
+            let node = if self.eat_on_line("?") {
+                Node::Question(Box::new(whole))
+            } else if self.eat_on_line(".") {
+                Node::Member(Box::new(whole), self.name("a name after `.`")?)
+            } else if self.eat_on_line("(") {
+                Node::Call(Box::new(whole), self.separated(")", Self::argument)?)
+            } else if self.eat_on_line("[") {
+                let index = self.with_lines(false, Self::expression)?;
+                if self.sees(",") {
+                    return Err(self.report(self.mismatch("`]`").hint("index one step at a time: `table[i][j]`")));
+                }
+                self.expect("]")?;
+                Node::Index(Box::new(whole), Box::new(index))
+            } else if self.eat_on_line("of") {
+                self.container(whole)?
+            } else {
+                return Ok(whole);
+            };
+            self.deepen()?;
+            whole = self.spanning(start, node);
+        }
+    }
+
+    /// What follows `of` in a type whose `head` is `array[I]`, `set` or the like.
+    fn container(&mut self, head: Expr) -> Parsed<Node> {
+        let (word, index) = match head.node {
+            Node::Index(word, index) => (word.span, Some(index)),
+            _ => (head.span, None),
+        };
+        let container = match (self.text(word), index.is_some()) {
+            ("array", true) => Container::Array,
+            ("list", true) => Container::List,
+            ("set", false) => Container::Set,
+            ("permutation", _) => Container::Permutation,
+            _ => {
+                let forms = "write `array[Index] of T`, `list[most] of T`, `set of T` or `permutation of T`";
+                return Err(self.report(Diagnostic::new(head.span, "this cannot stand before `of`").hint(forms)));
+            }
+        };
+        Ok(Node::Container(container, index, Box::new(self.nested(Self::range)?)))
+    }
+
+    fn argument(&mut self) -> Parsed<Argument> {
+        let mut name = None;
+        if self.peek().kind == Kind::Name && self.is(self.ahead(1), ":") {
+            name = Some(self.name("a name")?);
+            self.advance();
+        }
+        Ok(Argument { name, value: self.element(Bracket::Round)? })
+    }
+
+    /// An expression, or a generator if `for` follows it.
+    fn element(&mut self, bracket: Bracket) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let body = self.expression()?;
+        if !self.sees("for") {
+            return Ok(body);
+        }
+        let clauses = self.nested(Self::clauses)?;
+        Ok(self.spanning(start, Node::Generator(bracket, Box::new(body), clauses)))
+    }
+
+    fn collection(&mut self, bracket: Bracket, close: &str, literal: fn(Vec<Expr>) -> Node) -> Parsed<Node> {
+        let mut count = 0;
+        let mut items = self.separated(close, |parser| {
+            count += 1;
+            if count == 1 { parser.element(bracket) } else { parser.expression() }
+        })?;
+        // A generator with brackets of its own is an element; its span starts with them.
+        let is_bare = |item: &Expr| matches!(&item.node, Node::Generator(_, body, _) if self.is_bare(item, body));
+        match items.first() {
+            Some(first) if is_bare(first) && items.len() == 1 => Ok(items.remove(0).node),
+            Some(first) if is_bare(first) => {
+                Err(self.report(Diagnostic::new(first.span, "a `for` must stand alone in its brackets")))
+            }
+            _ => Ok(literal(items)),
+        }
+    }
+
+    fn is_bare(&self, generator: &Expr, body: &Expr) -> bool {
+        !self.source[generator.span.start as usize..body.span.start as usize].contains(['[', '{'])
+    }
+
+    pub(super) fn atom(&mut self) -> Parsed<Expr> {
+        let token = self.peek();
+        let starts = ["true", "false", "none", "if", "match", "(", "[", "{"];
+        if matches!(token.kind, Kind::End | Kind::Invalid)
+            || matches!(token.kind, Kind::Fixed(w) if !starts.contains(&w))
+        {
+            return Err(self.expected("a value"));
+        }
+        self.advance();
+        let node = match token.kind {
+            Kind::Number => self.number(token.span)?,
+            Kind::Text(inner) => Node::Text(self.template(inner)?),
+            Kind::LongText(inner) => Node::Text(vec![super::ast::Piece::Literal(self.text(inner).to_owned())]),
+            Kind::Fixed("true") => Node::Bool(true),
+            Kind::Fixed("false") => Node::Bool(false),
+            Kind::Fixed("none") => Node::None,
+            Kind::Fixed("if") => self.conditional()?,
+            Kind::Fixed("match") => self.choice()?,
+            Kind::Fixed("[") => self.collection(Bracket::Square, "]", Node::List)?,
+            Kind::Fixed("{") => self.collection(Bracket::Curly, "}", Node::Set)?,
+            Kind::Fixed(_) => {
+                let inner = self.with_lines(false, Self::expression)?;
+                self.expect(")")?;
+                return Ok(inner);
+            }
+            _ => self.name_or_drawing(token.span),
+        };
+        Ok(self.spanning(token.span, node))
+    }
+
+    fn name_or_drawing(&mut self, word: Span) -> Node {
+        match (Style::named(self.text(word)), self.peek().kind) {
+            (Some(style), Kind::Text(inner) | Kind::LongText(inner)) if !self.line_has_ended() => {
+                self.advance();
+                Node::Drawing(style, self.text(inner).to_owned(), inner)
+            }
+            _ => Node::Name(self.text(word).to_owned()),
+        }
+    }
+
+    fn number(&mut self, span: Span) -> Parsed<Node> {
+        let digits = self.text(span).replace('_', "");
+        if self.is(self.peek(), ".") && self.ahead(1).kind == Kind::Number {
+            let error = Diagnostic::new(span.to(self.ahead(1).span), "numbers are whole");
+            return Err(self.report(error.hint("for a range, write two dots, as in `1..5`")));
+        }
+        digits.parse().map(Node::Int).map_err(|_| {
+            self.report(match digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                true => Diagnostic::new(span, "this number does not fit in an `int`")
+                    .hint(format!("the largest is {}", i64::MAX)),
+                false => Diagnostic::new(span, format!("`{digits}` is neither a number nor a name"))
+                    .hint("a name cannot start with a digit"),
+            })
+        })
+    }
+}

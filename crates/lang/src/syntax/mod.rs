@@ -1,0 +1,84 @@
+//! From text to a syntax tree.
+
+pub(crate) mod ast;
+mod declaration;
+mod expression;
+mod lexer;
+mod parser;
+mod statement;
+mod template;
+mod token;
+
+use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::limits;
+use parser::Parser;
+pub use token::KEYWORDS;
+
+/// A model that has been parsed. It can be checked many times, with different settings.
+#[derive(Debug)]
+pub struct Syntax {
+    pub(crate) source: String,
+    pub(crate) declarations: Vec<ast::Declaration>,
+}
+
+impl Syntax {
+    /// Parses a model, or lists its syntax errors.
+    pub fn parse(source: &str) -> Result<Syntax, Vec<Diagnostic>> {
+        let mut parser = parser_of(source, Origin::Model)?;
+        let declarations = parser.declarations();
+        parser.finish(Syntax { source: source.to_owned(), declarations })
+    }
+
+    /// The text that was parsed.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The name of each param, with its style if its default is a drawing.
+    pub fn params(&self) -> impl Iterator<Item = (&str, Option<crate::Style>)> {
+        self.declarations.iter().filter_map(|declaration| match &declaration.kind {
+            ast::Declared::Value { role: ast::Role::Param, name, value, .. } => Some((
+                name.text.as_str(),
+                if let ast::Node::Drawing(style, ..) = value.node { Some(style) } else { None },
+            )),
+            _ => None,
+        })
+    }
+
+    /// The comment that opens the file, without its `#` marks.
+    pub fn header(&self) -> String {
+        let lines = self.source.trim_start_matches('\u{feff}').trim_start().lines();
+        lines.map_while(|line| Some(line.strip_prefix('#')?.trim())).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The comment that ends the first line of `span`, else the comment lines just above it.
+    pub(crate) fn comment_on(&self, span: Span) -> String {
+        let (before, rest) = self.source.split_at(span.start as usize);
+        let after = self.source[span.end as usize..].lines().next().unwrap_or("");
+        let on_one_line = !rest[..span.range().len()].contains('\n');
+        if let Some(comment) = after.trim_start().strip_prefix('#').filter(|_| on_one_line) {
+            return comment.trim().to_owned();
+        }
+        let above = before.trim_end_matches([' ', '\t']).lines().rev();
+        let mut lines: Vec<_> = above.map_while(|line| Some(line.trim_start().strip_prefix('#')?.trim())).collect();
+        lines.reverse();
+        lines.join(" ")
+    }
+}
+
+/// Parses a text that holds one expression.
+pub(crate) fn parse_expression(source: &str, origin: Origin) -> Result<ast::Expr, Vec<Diagnostic>> {
+    let mut parser = parser_of(source, origin)?;
+    match parser.whole_expression() {
+        Ok(expression) => parser.finish(expression),
+        Err(_) => Err(parser.finish(()).err().unwrap_or_default()),
+    }
+}
+
+fn parser_of(source: &str, origin: Origin) -> Result<Parser<'_>, Vec<Diagnostic>> {
+    if source.len() > limits::SOURCE_BYTES {
+        let message = format!("this text is larger than the limit of {} MB", limits::SOURCE_BYTES >> 20);
+        return Err(vec![Diagnostic::new(Span::new(origin, 0..0), message)]);
+    }
+    Ok(Parser::new(source, origin, 0..source.len()))
+}

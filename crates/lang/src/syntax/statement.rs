@@ -1,0 +1,156 @@
+//! The grammar of blocks, statements, `if` and `match`.
+
+use super::ast::{Arm, Clause, Expr, Name, Node, Operator};
+use super::parser::{Parsed, Parser};
+use super::token::Kind;
+use crate::diagnostic::Diagnostic;
+
+const ASSIGNMENTS: [(&str, Option<Operator>); 6] = [
+    ("=", None),
+    ("+=", Some(Operator::Add)),
+    ("-=", Some(Operator::Subtract)),
+    ("*=", Some(Operator::Multiply)),
+    ("/=", Some(Operator::Divide)),
+    ("%=", Some(Operator::Remainder)),
+];
+
+impl Parser<'_> {
+    pub(super) fn block(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let statements = self.braced(|parser| parser.statement(true))?;
+        Ok(self.spanning(start, Node::Block(statements)))
+    }
+
+    fn braced<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let (open, errors) = (self.peek().span, self.errors.len());
+        self.expect("{")?;
+        let is_over = |parser: &Self| parser.sees("}") || parser.sees_declaration();
+        let items = self.lines(is_over, |parser| parser.nested(&mut item));
+        if !self.eat("}") && self.errors.len() == errors {
+            return Err(
+                self.report(Diagnostic::new(open, "this `{` is never closed").hint("a `}` is missing below it"))
+            );
+        }
+        Ok(items)
+    }
+
+    /// A statement. Without `commas`, a comma ends it.
+    fn statement(&mut self, commas: bool) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let node = if self.eat("let") {
+            let (name, ty, value) = self.binding()?;
+            Node::Let(name, ty.map(Box::new), Box::new(value))
+        } else if self.eat("require") {
+            Node::Require(Box::new(self.operand_on_line("a condition")?))
+        } else if self.sees("for") {
+            Node::For(self.clauses()?, Box::new(self.block()?))
+        } else if self.sees_while() {
+            self.advance();
+            Node::While(Box::new(self.expression()?), Box::new(self.block()?))
+        } else if self.sees("return") && self.starts_operand(1) {
+            let error = Diagnostic::new(start, "there is no `return`").hint("a block's value is its last expression");
+            return Err(self.report(error));
+        } else {
+            return self.assignment_or_value(commas);
+        };
+        Ok(self.spanning(start, node))
+    }
+
+    /// `while` is not reserved: it starts a loop only where a name could not stand.
+    fn sees_while(&self) -> bool {
+        let bracket_or_sign = self.is(self.ahead(1), "(") || self.is(self.ahead(1), "-");
+        self.sees("while") && (self.starts_operand(1) || bracket_or_sign && self.first_on_line(&["{"]).is_some())
+    }
+
+    /// Whether the token `count` ahead can start an expression and cannot go on with one.
+    pub(super) fn starts_operand(&self, count: usize) -> bool {
+        let token = self.ahead(count);
+        !token.starts_line
+            && match token.kind {
+                Kind::Name | Kind::Number | Kind::Text(_) => true,
+                Kind::Fixed("not") => !self.is(self.ahead(count + 1), "in"),
+                Kind::Fixed(word) => ["true", "false", "none", "if", "match", "{"].contains(&word),
+                _ => false,
+            }
+    }
+
+    fn assignment_or_value(&mut self, commas: bool) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let mut targets = if commas { self.expressions()? } else { vec![self.expression()?] };
+        let Some((_, operator)) = ASSIGNMENTS.iter().find(|(mark, _)| self.eat_on_line(mark)) else {
+            return if targets.len() == 1 { Ok(targets.remove(0)) } else { Err(self.expected("`=`")) };
+        };
+        self.assigned.extend(targets.iter().filter_map(root_name));
+        let mut values = vec![self.expression()?];
+        while (values.len() < targets.len() || commas && targets.len() == 1) && self.eat_on_line(",") {
+            values.push(self.expression()?);
+        }
+        Ok(self.spanning(start, Node::Assign(targets, *operator, values)))
+    }
+
+    /// `for x in T`, then any more of those and of `if condition`.
+    pub(super) fn clauses(&mut self) -> Parsed<Vec<Clause>> {
+        let mut clauses = Vec::new();
+        loop {
+            self.deepen()?;
+            if (clauses.is_empty() || !self.line_has_ended()) && self.eat("for") {
+                let (name, source) = self.member_of()?;
+                clauses.push(Clause::For(name, source));
+            } else if self.eat_on_line("if") {
+                clauses.push(Clause::If(self.expression()?));
+            } else {
+                return Ok(clauses);
+            }
+        }
+    }
+
+    /// `name in source`.
+    pub(super) fn member_of(&mut self) -> Parsed<(Name, Expr)> {
+        let span = self.peek().span;
+        let name = if self.eat("_") { Name { text: "_".to_owned(), span } } else { self.name("a name")? };
+        self.expect("in")?;
+        Ok((name, self.range()?))
+    }
+
+    pub(super) fn conditional(&mut self) -> Parsed<Node> {
+        let condition = Box::new(self.expression()?);
+        let then = Box::new(self.block()?);
+        if self.sees("elif") && self.starts_operand(1) {
+            return Err(self.report(Diagnostic::new(self.peek().span, "there is no `elif`").hint("write `else if`")));
+        }
+        let otherwise = match self.eat("else") {
+            true if self.sees("if") => Some(self.nested(Self::atom)?),
+            true => Some(self.block()?),
+            false => None,
+        };
+        Ok(Node::If(condition, then, otherwise.map(Box::new)))
+    }
+
+    pub(super) fn choice(&mut self) -> Parsed<Node> {
+        Ok(Node::Match(Box::new(self.expression()?), self.braced(Self::arm)?))
+    }
+
+    fn arm(&mut self) -> Parsed<Arm> {
+        let mut patterns = Vec::new();
+        if !self.eat("_") {
+            patterns.push(self.range()?);
+            while self.eat(",") || self.eat("|") || self.eat("or") {
+                patterns.push(self.range()?);
+            }
+        }
+        self.expect("=>")?;
+        // In `a => x, y = y, x` the comma belongs to the statement; in `a => x, b => y` it ends the arm.
+        let commas = self.first_on_line(&[",", "="]) == Some(",") && self.first_on_line(&["=", "=>"]) == Some("=");
+        let body = if self.sees("{") { self.block()? } else { self.statement(commas)? };
+        self.eat_on_line(",");
+        Ok(Arm { patterns, body })
+    }
+}
+
+fn root_name(target: &Expr) -> Option<String> {
+    match &target.node {
+        Node::Name(name) => Some(name.clone()),
+        Node::Index(whole, _) | Node::Member(whole, _) => root_name(whole),
+        _ => None,
+    }
+}

@@ -1,0 +1,68 @@
+//! The words and marks of the language.
+
+use crate::diagnostic::Span;
+
+/// The reserved words. Every other word of the language is contextual.
+pub const KEYWORDS: [&str; 22] = [
+    "and", "const", "else", "enum", "false", "fn", "for", "goal", "if", "in", "let", "match", "move", "none", "not",
+    "or", "param", "puzzle", "require", "true", "type", "var",
+];
+
+/// Longer marks stand before the marks that they start with.
+pub(super) const MARKS: [&str; 34] = [
+    "..<", "..", "->", "=>", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "(", ")", "[", "]", "{", "}", ",",
+    ";", ":", ".", "?", "=", "<", ">", "+", "-", "*", "/", "%", "|", "_",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    /// A keyword or a mark.
+    Fixed(&'static str),
+    Number,
+    /// `"..."`. The span of the text between the quotes.
+    Text(Span),
+    /// `"""..."""`. The span of the text between the quotes.
+    LongText(Span),
+    /// Something that the lexer has already complained of.
+    Invalid,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+/// The ASCII mark that a Chinese keyboard types as `wide`, and its name.
+pub(super) fn narrow(wide: char) -> Option<(char, &'static str)> {
+    let ascii = match wide {
+        '、' => ',',
+        '。' => '.',
+        '【' => '[',
+        '】' => ']',
+        '《' => '<',
+        '》' => '>',
+        '“' | '”' => '"',
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(wide as u32 - 0xfee0)?,
+        _ => return None,
+    };
+    let name = match ascii {
+        ',' => "comma",
+        '.' => "full stop",
+        ';' => "semicolon",
+        ':' => "colon",
+        '(' | ')' => "parenthesis",
+        '[' | ']' | '<' | '>' => "bracket",
+        '{' | '}' => "brace",
+        '"' => "quotation mark",
+        '?' => "question mark",
+        '!' => "exclamation mark",
+        '=' => "equals sign",
+        '0'..='9' => "digit",
+        _ => "character",
+    };
+    Some((ascii, name))
+}

@@ -1,0 +1,346 @@
+//! The checked model. Names are resolved, every expression has a type, and sugar is gone.
+
+use crate::data::{Texts, Value};
+use crate::diagnostic::Span;
+use crate::types::Type;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Everything in a model but the values of its constants.
+#[derive(Debug, Default)]
+pub struct Rules {
+    /// The texts that values refer to.
+    pub texts: Arc<Texts>,
+    /// The text after `puzzle`.
+    pub title: Option<String>,
+    /// The text after `family`.
+    pub family: Option<String>,
+    /// The text after `counts`: the unit of a solution's length.
+    pub unit: Option<String>,
+    /// The text after `reads`, which names a level format, and its place.
+    pub level_format: Option<(String, Span)>,
+    /// Constants and params. Each depends only on those before it.
+    pub constants: Vec<Constant>,
+    /// The parts of the state. Each start depends only on those before it.
+    pub variables: Vec<Variable>,
+    /// The functions.
+    pub functions: Vec<Function>,
+    /// The moves, as declared.
+    pub moves: Vec<Move>,
+    /// The symmetries, as declared.
+    pub symmetries: Vec<Symmetry>,
+    /// The condition that ends a solution.
+    pub goal: Option<Body>,
+    /// What the params must satisfy.
+    pub expectations: Vec<Expectation>,
+    /// How a solution is written on one line.
+    pub notation: Option<Notation>,
+    /// The headings and values of a step table, where they are not just the variables.
+    pub columns: Option<Vec<(String, Body)>>,
+    /// The params, as positions in `constants`, that some type depends on.
+    pub structural: BTreeSet<usize>,
+}
+
+/// An expression with room for its locals. Parameters are the first locals.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// The expression.
+    pub expr: Expr,
+    /// The number of locals.
+    pub locals: usize,
+    /// The params that it reads, directly or not, as positions in [`Rules::constants`].
+    pub params: BTreeSet<usize>,
+    /// Whether it reads a variable.
+    pub reads_state: bool,
+}
+
+/// A `const` or a `param`.
+#[derive(Debug)]
+pub struct Constant {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Whether it is a `param`.
+    pub is_param: bool,
+    /// How its value is worked out.
+    pub definition: Body,
+    /// The comment on it, if it is a param.
+    pub comment: String,
+    /// The place of its name.
+    pub span: Span,
+}
+
+/// A `var`.
+#[derive(Debug)]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Its first value.
+    pub start: Body,
+    /// The place of its name.
+    pub span: Span,
+}
+
+/// A `fn`.
+#[derive(Debug)]
+pub struct Function {
+    /// Its body; absent only while that is being checked.
+    pub body: Option<Body>,
+}
+
+/// A `move`, which stands for one instance for each combination of its parameters.
+#[derive(Debug)]
+pub struct Move {
+    /// Its name.
+    pub name: String,
+    /// Its parameters.
+    pub parameters: Vec<Parameter>,
+    /// The number of its first instance among those of all moves.
+    pub first: u32,
+    /// The number of its instances.
+    pub count: u32,
+    /// Its statements.
+    pub body: Body,
+    /// Its label, from the state before it.
+    pub label: Body,
+    /// Its wording for a person, from the state before it.
+    pub says: Option<Body>,
+    /// Its cost, from the state before it.
+    pub cost: Option<Body>,
+    /// The place of its name.
+    pub span: Span,
+}
+
+/// A move's parameter.
+#[derive(Debug)]
+pub struct Parameter {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Its values, where they are not all those of its type.
+    pub listed: Option<Vec<Value>>,
+    /// A set, made from the state and the parameters before it, that it must be in.
+    pub within: Option<Body>,
+}
+
+impl Parameter {
+    /// The number of its values.
+    pub fn count(&self) -> u64 {
+        self.listed.as_ref().map_or_else(|| self.ty.count().unwrap_or(0), |values| values.len() as u64)
+    }
+
+    /// Its value at `position`.
+    pub fn value_at(&self, position: u64) -> Value {
+        self.listed.as_ref().map_or_else(|| self.ty.value_at(position), |values| values[position as usize].clone())
+    }
+}
+
+/// A `symmetry`: statements that turn a state into its image.
+#[derive(Debug)]
+pub struct Symmetry {
+    /// Its name.
+    pub name: String,
+    /// Its statements.
+    pub body: Body,
+    /// The place of its name.
+    pub span: Span,
+}
+
+/// An `expect`.
+#[derive(Debug)]
+pub struct Expectation {
+    /// What must hold.
+    pub condition: Body,
+    /// What to say if it does not.
+    pub message: Body,
+}
+
+/// A `notation`.
+#[derive(Debug)]
+pub struct Notation {
+    /// The text before the moves, from the first state.
+    pub before: Body,
+    /// The text after the moves, from the last state.
+    pub after: Body,
+    /// The text between two moves.
+    pub separator: String,
+}
+
+/// An expression or a statement.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    /// What it does.
+    pub form: Form,
+    /// A type that all its values have.
+    pub ty: Type,
+    /// Its place.
+    pub span: Span,
+}
+
+/// What an expression does.
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// Gives this value.
+    Value(Value),
+    /// Reads one of [`Rules::constants`].
+    Constant(usize),
+    /// Reads a variable or a local.
+    Read(Slot),
+    /// Evaluates every operand, left to right, then applies the operation.
+    Apply(Op, Vec<Expr>),
+    /// Calls one of [`Rules::functions`].
+    Call(usize, Vec<Expr>),
+    /// A condition and its two branches.
+    If(Box<[Expr; 3]>),
+    /// Runs each in turn and gives the last one's value.
+    Block(Vec<Expr>),
+    /// Stores a value.
+    Store(Box<Place>, Box<Expr>),
+    /// Makes the move unavailable unless the condition holds.
+    Require(Box<Expr>),
+    /// A `for` loop, or a value gathered from one.
+    Fold(Fold, Vec<Clause>, Box<Expr>),
+    /// A condition and a body.
+    While(Box<[Expr; 2]>),
+}
+
+/// Something that can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// One of [`Rules::variables`].
+    Variable(usize),
+    /// A local of the body in hand.
+    Local(usize),
+}
+
+/// A slot or a part of one.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The slot.
+    pub slot: Slot,
+    /// The slot's type.
+    pub ty: Type,
+    /// Indexes from the outside in. A field is indexed by its position.
+    pub path: Vec<Expr>,
+    /// Whether this store is half of an exchange of two elements, which keeps a permutation one.
+    pub is_swap: bool,
+}
+
+/// What a loop gathers. `All`, `Any` and `First` stop early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Fold {
+    Each,
+    All,
+    Any,
+    Sum,
+    Min,
+    Max,
+    First,
+    List,
+    Set,
+    Union,
+}
+
+/// One level of a loop.
+#[derive(Clone, Debug)]
+pub enum Clause {
+    /// Sets a local to each value of a source.
+    For(usize, Source),
+    /// Skips the turns for which the condition fails.
+    If(Expr),
+}
+
+/// What a loop runs over.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// The values of a finite type.
+    Type(Type),
+    /// The numbers between two ends, and whether the upper end is one of them.
+    Range(Box<[Expr; 2]>, bool),
+    /// The elements of an array, list or set.
+    Items(Expr),
+}
+
+/// A built-in operation. `eval/operations.rs` gives each its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Abs,
+    Min,
+    Max,
+    Less,
+    Equal,
+    Not,
+    /// The operand, if it is a value of the result's type; else an error.
+    Fit,
+    /// The operand, which is known to be a value of the result's type.
+    Same,
+    /// Whether the first operand is a value of the second one's type.
+    Within,
+    Index,
+    MakeList,
+    MakeSet,
+    Contains,
+    Union,
+    Difference,
+    Intersection,
+    Len,
+    Slice,
+    Concat,
+    Reverse,
+    Sorted,
+    Distinct,
+    Position,
+    Step,
+    Shift,
+    Flood,
+    Wall,
+    Find,
+    One,
+    Symbols,
+    Format,
+    Signed,
+    Upper,
+    Lower,
+    Letters,
+    Words,
+    Number,
+    Join,
+    Substring,
+}
+
+impl Expr {
+    /// Calls `visit` on this expression and on every one inside it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
+        let mut inner = |expr: &Expr| crate::limits::with_stack(|| expr.walk(visit));
+        match &self.form {
+            Form::Value(_) | Form::Constant(_) | Form::Read(_) => {}
+            Form::Apply(_, parts) | Form::Call(_, parts) | Form::Block(parts) => parts.iter().for_each(inner),
+            Form::If(parts) => parts.iter().for_each(inner),
+            Form::While(parts) => parts.iter().for_each(inner),
+            Form::Store(place, value) => place.path.iter().chain([&**value]).for_each(inner),
+            Form::Require(condition) => inner(condition),
+            Form::Fold(_, clauses, body) => {
+                for clause in clauses {
+                    match clause {
+                        Clause::If(expr) | Clause::For(_, Source::Items(expr)) => inner(expr),
+                        Clause::For(_, Source::Range(ends, _)) => ends.iter().for_each(&mut inner),
+                        Clause::For(_, Source::Type(_)) => {}
+                    }
+                }
+                inner(body);
+            }
+        }
+    }
+}

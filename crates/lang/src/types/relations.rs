@@ -1,0 +1,87 @@
+//! How two types relate: whether one may stand for the other, and what holds both.
+
+use super::{Kind, Type};
+use std::sync::Arc;
+
+impl Type {
+    /// Whether a value of `source` may be stored here, if its numbers and lengths prove to fit.
+    pub(crate) fn accepts(&self, source: &Type) -> bool {
+        match (self, source) {
+            (Type::Unknown, _) | (_, Type::Unknown) => true,
+            (Type::Scalar(a), Type::Scalar(b)) => a.kind == b.kind,
+            (Type::Optional(a), b) => a.accepts(b.present()),
+            (Type::Array(a), Type::Array(b)) => same_places(&a.index, &b.index) && a.element.accepts(&b.element),
+            (Type::Array(_) | Type::List(..), Type::Array(_) | Type::List(..)) | (Type::Set(_), Type::Set(_)) => {
+                self.part(0).accepts(source.part(0))
+            }
+            _ => self == source,
+        }
+    }
+
+    /// Whether every value of `source`, which this type accepts, fits.
+    pub fn covers(&self, source: &Type) -> bool {
+        match (self, source) {
+            (Type::Scalar(a), Type::Scalar(b)) => a.covers(b),
+            (Type::Optional(a), b) => a.covers(b.present()),
+            (_, Type::Optional(_)) | (Type::Array(_), Type::List(..)) => false,
+            (Type::List(element, most), _) => source.most_items() <= *most && element.covers(source.part(0)),
+            (Type::Array(_) | Type::Set(_), _) => self.part(0).covers(source.part(0)),
+            _ => true,
+        }
+    }
+
+    fn most_items(&self) -> u64 {
+        if let Type::List(_, most) = self { *most } else { self.parts().len() as u64 }
+    }
+
+    /// A type that covers both, if there is one.
+    pub(crate) fn join(&self, other: &Type) -> Option<Type> {
+        Some(match (self, other) {
+            (Type::Unknown, known) | (known, Type::Unknown) => known.clone(),
+            (Type::Scalar(a), Type::Scalar(b)) if a.kind == b.kind => Type::Scalar(a.join(b)),
+            (Type::Nothing, Type::Optional(_)) | (Type::Optional(_), Type::Nothing) => return None,
+            (Type::Optional(_), _) | (_, Type::Optional(_)) => self.present().join(other.present())?.optional(),
+            _ if self == other => self.clone(),
+            (Type::Array(a), Type::Array(b)) if same_places(&a.index, &b.index) => {
+                let index = if is_from_zero(&a.index) { &b.index } else { &a.index };
+                Type::array(index.clone(), a.element.join(&b.element)?)
+            }
+            (Type::Array(_) | Type::List(..), Type::Array(_) | Type::List(..)) if self.is_list() && other.is_list() => {
+                Type::List(Arc::new(self.part(0).join(other.part(0))?), self.most_items().max(other.most_items()))
+            }
+            (Type::Array(_), Type::List(..)) | (Type::List(..), Type::Array(_)) => {
+                Type::list(self.part(0).join(other.part(0))?)
+            }
+            (Type::Set(a), Type::Set(b)) => Type::set(a.join(b)?),
+            _ => return None,
+        })
+    }
+
+    /// Whether this is a list, or an array that is numbered like one.
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self, Type::List(..)) || matches!(self, Type::Array(array) if is_from_zero(&array.index))
+    }
+
+    /// The type of a variable whose own is not written: a number or a text in it may become any other.
+    pub(crate) fn widened(&self) -> Type {
+        match self {
+            Type::Scalar(domain) if domain.kind == Kind::Int => Type::INT,
+            Type::Optional(inner) => inner.widened().optional(),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether some part is still [`Type::Unknown`], as in the type of `none` or `[]`.
+    pub(crate) fn is_vague(&self) -> bool {
+        *self.present() == Type::Unknown || self.present().element().is_some_and(Type::is_vague)
+    }
+}
+
+fn is_from_zero(index: &Type) -> bool {
+    index.domain().is_some_and(|domain| domain.kind == Kind::Int && domain.low == 0 && domain.listed.is_none())
+}
+
+/// Arrays are matched by position. One that is numbered from 0, as a literal is, matches any of its length.
+fn same_places(a: &Type, b: &Type) -> bool {
+    a.count() == b.count() && (a.accepts(b) || is_from_zero(a) || is_from_zero(b))
+}
