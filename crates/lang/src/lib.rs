@@ -19,6 +19,7 @@ mod model;
 mod syntax;
 pub mod tree;
 mod types;
+mod view;
 
 pub use data::{Grid, Shape, Style, Texts, Value};
 pub use diagnostic::{Diagnostic, Origin, Span, closest};
@@ -26,3 +27,4 @@ pub use eval::apply;
 pub use model::{Attempt, Model, Setting};
 pub use syntax::{KEYWORDS, Syntax};
 pub use types::{Array, DIRECTIONS, Domain, Enum, Kind, Record, Type};
+pub use view::{COLOURS, Figure, Mark};

@@ -18,6 +18,8 @@ pub const STEPS: u64 = 40_000_000;
 pub const WHILE_TURNS: i64 = 100_000;
 /// Calls of a function inside itself.
 pub const CALL_DEPTH: usize = 1_000;
+/// Shapes in one picture.
+pub const SHAPES: usize = 100_000;
 /// Errors reported in one run.
 pub const ERRORS: usize = 50;
 

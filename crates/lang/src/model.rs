@@ -157,6 +157,14 @@ impl Model {
         rule.says.as_ref().map(|says| self.text(says, &arguments, state)).transpose()
     }
 
+    /// What the model's `view` draws in `state`, from back to front, if it has one.
+    pub fn marks(&self, state: &[Value]) -> Result<Option<Vec<crate::Mark>>, Diagnostic> {
+        let Some(view) = &self.view else { return Ok(None) };
+        let mut machine = self.machine(state);
+        machine.run(view, &[])?;
+        Ok(Some(machine.marks))
+    }
+
     /// A state as `name = value` for each variable.
     pub fn describe(&self, state: &[Value]) -> String {
         let parts = self.variables.iter().zip(state);

@@ -37,6 +37,8 @@ pub struct Rules {
     pub notation: Option<Notation>,
     /// The headings and values of a step table, where they are not just the variables.
     pub columns: Option<Vec<(String, Body)>>,
+    /// The statements that draw a state.
+    pub view: Option<Body>,
     /// The params, as positions in `constants`, that some type depends on.
     pub structural: BTreeSet<usize>,
 }
@@ -317,6 +319,8 @@ pub enum Op {
     Number,
     Join,
     Substring,
+    /// A drawing statement. It stands only in views, which the evaluator alone runs.
+    Draw,
 }
 
 impl Expr {

@@ -24,6 +24,9 @@ fn methods_of(ty: &Type) -> &'static [&'static str] {
 
 impl Checker<'_> {
     pub(super) fn builtin(&mut self, name: &Name, arguments: &[Argument], hint: Option<&Type>, span: Span) -> Expr {
+        if let Some(figure) = self.figure(name, arguments, span) {
+            return figure;
+        }
         let word = name.text.as_str();
         let is_gatherer = GATHERERS.contains(&word);
         let known = || {
@@ -55,7 +58,10 @@ impl Checker<'_> {
             ),
             _ => {
                 let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));
-                self.fail(error.suggest(word, self.names.keys().copied().chain(known())))
+                self.fail(error.suggest(
+                    word,
+                    self.names.keys().copied().chain(known().map(|word| word as &str)).chain(self.view_words()),
+                ))
             }
         }
     }

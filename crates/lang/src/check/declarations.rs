@@ -25,7 +25,7 @@ impl Checker<'_> {
             Declared::Type { ty, .. } => return Some(self.ty(ty)).filter(|ty| *ty != Type::Unknown).map(Global::Type),
             Declared::Enum { name, values } => return self.enumeration(name, values),
             Declared::Record { name, fields } => return self.record(name, fields),
-            Declared::Function { name, parameters, result, body } => {
+            Declared::Function { name, parameters, result, body, .. } => {
                 return self.function(index, name, parameters, result.as_ref(), body);
             }
             Declared::Move(rule) => self.move_rule(rule)?,
@@ -39,6 +39,7 @@ impl Checker<'_> {
             Declared::Expect { condition, message } => self.expectation(condition, message),
             Declared::Caption(caption, text) => self.caption(*caption, text, span)?,
             Declared::Notation { template, separator } => self.notation(template, separator.as_ref(), span)?,
+            Declared::View(body) => self.view(body, span),
             Declared::Columns(columns) => {
                 let column = |ast: &ast::Expr| {
                     let heading = self.syntax.source[ast.span.range()].to_owned();
@@ -173,6 +174,8 @@ impl Checker<'_> {
         ast: &ast::Expr,
     ) -> Option<Global> {
         let (parameters, result) = (self.typed_names(names), result.map(|ty| self.ty(ty)));
+        let draws = self.is_in_view();
+        let result = if draws { Some(Type::Nothing) } else { result };
         let index = self.rules.functions.len();
         self.rules.functions.push(Function { body: None });
         let unfinished = Signature { index, parameters: parameters.clone(), result: result.clone(), uses: None };
@@ -181,8 +184,12 @@ impl Checker<'_> {
         for ((name, _), (_, ty)) in names.iter().zip(&parameters) {
             self.declare(name, ty.clone(), false);
         }
-        let powers = Powers { stores: false, refuses: true };
-        let (body, mut uses) = self.body(powers, |checker| checker.typed_or_not(ast, result.as_ref()));
+        let powers = Powers { stores: false, refuses: !draws };
+        let (body, mut uses) =
+            self.body(
+                powers,
+                |checker| if draws { checker.statement(ast) } else { checker.typed_or_not(ast, result.as_ref()) },
+            );
         uses.is_broken |= self.frame.uses.is_broken;
         uses.local = None;
         let result = result.unwrap_or_else(|| body.expr.ty.clone());

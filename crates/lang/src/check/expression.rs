@@ -234,6 +234,9 @@ impl Checker<'_> {
 
     fn function_call(&mut self, name: &str, signature: &Signature, arguments: &[Argument], span: Span) -> Expr {
         let arguments = self.arguments(name, &signature.parameters, arguments, span);
+        if signature.result == Some(Type::Nothing) && !self.is_in_view() {
+            return self.only_in_view(name, span);
+        }
         let caller = self.frame.declaration.map(|declaration| &declaration.kind);
         match &signature.uses {
             Some(uses) => {
@@ -244,7 +247,8 @@ impl Checker<'_> {
             }
             None if matches!(caller, Some(Declared::Function { name: own, .. }) if own.text == name) => {}
             None => {
-                return self.error(span, format!("`{name}` is defined in terms of itself, through another declaration"));
+                return self
+                    .error(span, format!("`{name}` is defined in terms of itself, through another declaration"));
             }
         }
         let Some(ty) = signature.result.clone() else {

@@ -16,6 +16,7 @@ mod operators;
 mod settings;
 mod statement;
 mod types;
+mod view;
 
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};

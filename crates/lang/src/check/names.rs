@@ -215,7 +215,9 @@ impl<'a> Checker<'a> {
     fn enum_value(&mut self, name: &str, span: Span, hint: Option<&Type>) -> Expr {
         let owners = self.enum_values.get(name).cloned().unwrap_or_default();
         match owners[..] {
-            [] => member_named(&Kind::direction(), name, span).unwrap_or_else(|| self.unknown(name, span, hint)),
+            [] => member_named(&Kind::direction(), name, span)
+                .or_else(|| self.colour(name, span))
+                .unwrap_or_else(|| self.unknown(name, span, hint)),
             [owner] => match self.global(owner, span) {
                 Global::Type(Type::Scalar(domain)) => member_named(&domain.kind, name, span),
                 _ => None,
@@ -238,7 +240,7 @@ impl<'a> Checker<'a> {
         let own = locals.chain(self.names.keys().copied()).chain(self.enum_values.keys().copied());
         let mut error = error.suggest(name, own);
         if error.hints.is_empty() {
-            error = error.suggest(name, fixed);
+            error = error.suggest(name, fixed.chain(self.view_words()));
         }
         if let Some(ty @ Type::Scalar(domain)) = hint.map(Type::present)
             && matches!(domain.kind, Kind::Enum(_))

@@ -3,6 +3,7 @@
 mod cells;
 mod fit;
 mod loops;
+mod marks;
 mod operations;
 
 use crate::data::Value;
@@ -41,6 +42,7 @@ pub(crate) struct Machine<'a> {
     constants: &'a [Value],
     pub state: Cow<'a, [Value]>,
     pub steps: u64,
+    pub marks: Vec<crate::Mark>,
     /// The locals of every call in progress, and the operands of every operation in progress.
     stack: Vec<Value>,
     base: usize,
@@ -51,7 +53,17 @@ pub(crate) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn new(rules: &'a Rules, constants: &'a [Value], state: &'a [Value]) -> Machine<'a> {
         let state = Cow::Borrowed(state);
-        Machine { rules, constants, state, steps: 0, stack: Vec::new(), base: 0, calls: 0, while_turns: 0 }
+        Machine {
+            rules,
+            constants,
+            state,
+            steps: 0,
+            marks: Vec::new(),
+            stack: Vec::new(),
+            base: 0,
+            calls: 0,
+            while_turns: 0,
+        }
     }
 
     pub fn run(&mut self, body: &Body, arguments: &[Value]) -> Outcome {
@@ -89,6 +101,7 @@ impl<'a> Machine<'a> {
 
     fn compound(&mut self, expr: &Expr) -> Outcome {
         match &expr.form {
+            Form::Apply(Op::Draw, operands) => self.mark(operands, expr.span),
             Form::Apply(op, operands) => {
                 let first = self.push(operands)?;
                 let result = apply(*op, &self.stack[first..], operands, &expr.ty, &self.rules.texts);

@@ -82,6 +82,7 @@ pub fn apply(op: Op, values: &[Value], operands: &[Expr], result: &Type, texts: 
         Op::Letters => Value::list(text(0).chars().map(|letter| Value::Int(letter as i64)).collect()),
         Op::Words => Value::list(text(0).split_whitespace().map(new_text).collect()),
         Op::Number => text(0).parse().ok().into(),
+        Op::Draw => return Err("only a view can draw".to_owned()),
         Op::Substring => text(0).contains(&text(1)).into(),
     })
 }

@@ -24,7 +24,7 @@ pub enum Declared {
     Type { name: Name, ty: Expr },
     Enum { name: Name, values: Vec<(Name, Option<Expr>)> },
     Record { name: Name, fields: Vec<(Name, Expr)> },
-    Function { name: Name, parameters: Vec<(Name, Expr)>, result: Option<Expr>, body: Expr },
+    Function { name: Name, parameters: Vec<(Name, Expr)>, result: Option<Expr>, body: Expr, draws: bool },
     Move(Box<Move>),
     Symmetry { name: Name, body: Expr },
     Goal(Expr),
@@ -32,6 +32,7 @@ pub enum Declared {
     Caption(Caption, Expr),
     Notation { template: Expr, separator: Option<Expr> },
     Columns(Vec<Expr>),
+    View(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -24,6 +24,7 @@ const DECLARATIONS: &[(&str, Rule)] = &[
     ("counts", |parser| parser.caption(Caption::Counts)),
     ("reads", |parser| parser.caption(Caption::Reads)),
     ("notation", |parser| parser.notation()),
+    ("view", |parser| parser.view()),
     ("columns", |parser| Ok(Declared::Columns(parser.expressions()?))),
 ];
 
@@ -93,7 +94,7 @@ impl Parser<'_> {
         Ok(Declared::Record { name, fields: self.separated("}", Self::typed_name)? })
     }
 
-    fn typed_name(&mut self) -> Parsed<(Name, Expr)> {
+    pub(super) fn typed_name(&mut self) -> Parsed<(Name, Expr)> {
         let name = self.name("a name")?;
         if !self.eat(":") {
             return Err(self.expected(&format!("`:` and the type of `{}`", name.text)));
@@ -106,7 +107,7 @@ impl Parser<'_> {
         self.expect("(")?;
         let parameters = self.separated(")", Self::typed_name)?;
         let result = if self.eat("->") { Some(self.range()?) } else { None };
-        Ok(Declared::Function { name, parameters, result, body: self.block()? })
+        Ok(Declared::Function { name, parameters, result, body: self.block()?, draws: false })
     }
 
     fn move_rule(&mut self) -> Parsed<Declared> {

@@ -8,6 +8,7 @@ mod parser;
 mod statement;
 mod template;
 mod token;
+mod view;
 
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;

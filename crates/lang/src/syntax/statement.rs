@@ -78,7 +78,7 @@ impl Parser<'_> {
         let start = self.peek().span;
         let mut targets = if commas { self.expressions()? } else { vec![self.expression()?] };
         let Some((_, operator)) = ASSIGNMENTS.iter().find(|(mark, _)| self.eat_on_line(mark)) else {
-            return if targets.len() == 1 { Ok(targets.remove(0)) } else { Err(self.expected("`=`")) };
+            return if targets.len() == 1 { self.with_block(targets.remove(0)) } else { Err(self.expected("`=`")) };
         };
         self.assigned.extend(targets.iter().filter_map(root_name));
         let mut values = vec![self.expression()?];

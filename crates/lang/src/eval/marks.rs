@@ -1,0 +1,27 @@
+//! Running a view.
+
+use super::{Machine, Outcome, failure};
+use crate::data::Value;
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::tree::Expr;
+use crate::view::{FIGURES, Mark};
+
+impl Machine<'_> {
+    /// The first operand is a position in [`FIGURES`], and each of the others is for one of its parameters.
+    pub(super) fn mark(&mut self, operands: &[Expr], span: Span) -> Outcome {
+        if self.marks.len() >= limits::SHAPES {
+            return Err(failure(span, format!("this view draws more than the limit of {} shapes", limits::SHAPES)));
+        }
+        let (figure, _, _, parameters) = FIGURES[self.eval(&operands[0])?.int() as usize];
+        let mut arguments = Vec::new();
+        for (name, operand) in parameters.iter().zip(&operands[1..]) {
+            let value = self.eval(operand)?;
+            if value != Value::None {
+                arguments.push((*name, value, operand.ty.present().clone()));
+            }
+        }
+        self.marks.push(Mark { figure, span, arguments });
+        Ok(Value::None)
+    }
+}

@@ -1,0 +1,29 @@
+//! The grammar of views.
+
+use super::ast::{Argument, Declared, Expr, Node};
+use super::parser::{Parsed, Parser};
+
+impl Parser<'_> {
+    /// `view { }`, or `view name(parameters) { }` for a part that other views draw.
+    pub(super) fn view(&mut self) -> Parsed<Declared> {
+        if self.sees("{") {
+            return Ok(Declared::View(self.block()?));
+        }
+        let name = self.name("`{`, or the name of a part of the view")?;
+        self.expect("(")?;
+        let parameters = self.separated(")", Self::typed_name)?;
+        Ok(Declared::Function { name, parameters, result: None, body: self.block()?, draws: true })
+    }
+
+    /// The block after `at(…)` becomes its last argument.
+    pub(super) fn with_block(&mut self, mut statement: Expr) -> Parsed<Expr> {
+        if let Node::Call(callee, arguments) = &mut statement.node
+            && self.text(callee.span) == "at"
+            && self.sees("{")
+            && !self.line_has_ended()
+        {
+            arguments.push(Argument { name: None, value: self.block()? });
+        }
+        Ok(statement)
+    }
+}

@@ -1,0 +1,78 @@
+//! What a `view` draws. The language gathers marks; their geometry is the business of whoever paints them.
+
+use crate::data::Value;
+use crate::diagnostic::Span;
+use crate::types::Type;
+
+/// The colours that a view knows by name. The last four follow the page from light to dark.
+pub const COLOURS: [&str; 16] = [
+    "blue", "orange", "green", "purple", "yellow", "teal", "pink", "brown", "red", "grey", "black", "white", "ink",
+    "muted", "faint", "paper",
+];
+
+/// A drawing statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Figure {
+    Box,
+    Disc,
+    Ring,
+    Star,
+    Arc,
+    Line,
+    Arrow,
+    Polygon,
+    Text,
+    Piece,
+    Fill,
+    Grid,
+    Graph,
+    /// Moves and turns the marks that follow, up to its [`Figure::End`].
+    At,
+    End,
+}
+
+/// Each figure's name, how many of its parameters must be given, and all of them in order.
+pub(crate) const FIGURES: [(Figure, &str, usize, &[&str]); 15] = [
+    (Figure::Box, "box", 1, &["at", "colour", "width", "height", "corner", "label", "opacity"]),
+    (Figure::Disc, "disc", 1, &["at", "colour", "radius", "label", "opacity"]),
+    (Figure::Ring, "ring", 1, &["at", "colour", "radius", "width", "label", "opacity"]),
+    (Figure::Star, "star", 1, &["at", "colour", "radius", "label", "opacity"]),
+    (Figure::Arc, "arc", 3, &["at", "start", "end", "colour", "radius", "width", "opacity"]),
+    (Figure::Line, "line", 2, &["from", "to", "colour", "width", "bend", "label", "opacity"]),
+    (Figure::Arrow, "arrow", 2, &["from", "to", "colour", "width", "bend", "label", "opacity"]),
+    (Figure::Polygon, "polygon", 1, &["corners", "colour", "label", "opacity"]),
+    (Figure::Text, "text", 2, &["at", "label", "colour", "size", "opacity"]),
+    (Figure::Piece, "piece", 1, &["cells", "colour", "label", "opacity"]),
+    (Figure::Fill, "fill", 1, &["cells", "colour", "label", "opacity"]),
+    (Figure::Grid, "grid", 1, &["grid"]),
+    (Figure::Graph, "graph", 1, &["graph"]),
+    (Figure::At, "at", 1, &["origin", "turn"]),
+    (Figure::End, "", 0, &[]),
+];
+
+/// One run of a drawing statement.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// What it draws.
+    pub figure: Figure,
+    /// The place of the statement.
+    pub span: Span,
+    /// The arguments that were given and are not `none`, each with its parameter's name.
+    pub arguments: Vec<(&'static str, Value, Type)>,
+}
+
+impl Mark {
+    /// The argument for a parameter, if there is one.
+    pub fn get(&self, parameter: &str) -> Option<(&Value, &Type)> {
+        self.arguments.iter().find(|(name, ..)| *name == parameter).map(|(_, value, ty)| (value, ty))
+    }
+}
+
+impl Type {
+    /// Whether this is the type of a drawn `graph`.
+    pub fn is_graph(&self) -> bool {
+        let fields = ["places", "arcs", "facts"];
+        matches!(self, Type::Record(record) if record.fields.iter().map(|(name, _)| name).eq(fields))
+    }
+}
