@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::Route;
+use crate::{Limit, Route};
 
 /// What the search was asking of a state when the rules failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,3 +97,34 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Why a step of a search did not finish.
+#[derive(Debug)]
+pub enum Stop {
+    /// A limit was reached.
+    Limit(Limit),
+    /// Something failed.
+    Error(Box<Error>),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Stop {
+        Stop::Limit(limit)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Error(Box::new(error))
+    }
+}
+
+impl Stop {
+    /// A limit is an outcome, and only the rest is an error.
+    pub fn into_limit(self) -> Result<Limit, Error> {
+        match self {
+            Stop::Limit(limit) => Ok(limit),
+            Stop::Error(error) => Err(*error),
+        }
+    }
+}

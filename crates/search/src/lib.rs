@@ -40,21 +40,27 @@
 //! their moves' costs), then by their number of free moves, then by their move numbers from the left. The first is
 //! the answer, on any store and any number of threads. Routes that tie on the first two are all *shortest*.
 
+mod checkpoint;
+mod context;
+mod crew;
 mod distance;
 mod error;
 mod graph;
 mod index;
+mod layered;
+mod memory;
 mod options;
 mod outcome;
-mod simple;
+mod packed;
 mod space;
+mod store;
 mod watch;
 
-pub use error::{CheckpointProblem, Error, FaultSite, Stage};
+pub use error::{CheckpointProblem, Error, FaultSite, Stage, Stop};
 pub use graph::{Graph, Link};
+pub use layered::{explore, solve};
+pub use memory::budget::default_memory;
 pub use num_bigint::BigUint;
 pub use options::{Checkpoint, DEFAULT_DISK, Limits, Options, Progress, Reporter, StoreKind, Want};
 pub use outcome::{Answer, Census, Extent, Layer, Limit, Route, Routes, Status};
-pub use simple::{explore, solve};
 pub use space::{Edge, Edges, Fault, Horizon, Ranking, Space};
-pub use watch::default_memory;

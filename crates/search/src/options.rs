@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-/// The bytes of disk that a search may fill when [`Limits::disk`] is not given: 16 GiB.
-pub const DEFAULT_DISK: u64 = 16 << 30;
+/// The bytes of disk that a search may fill when [`Limits::disk`] is not given: 4 GiB.
+pub const DEFAULT_DISK: u64 = 4 << 30;
 
 /// Which solutions to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,11 +85,11 @@ pub type Reporter = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub struct Options {
     /// When to give up.
     pub limits: Limits,
-    /// Forces a store. By default the search chooses, and changes its choice as it grows.
+    /// Forces a store, until memory is full. By default the search chooses, and changes its choice as it grows.
     pub store: Option<StoreKind>,
     /// Saves the search as it goes, and resumes what the folder holds.
     pub checkpoint: Option<Checkpoint>,
-    /// The folder for temporary files. By default, the system's.
+    /// The folder for temporary files. By default, `TMPDIR`, or else `/var/tmp` on Linux and the system's elsewhere.
     pub scratch: Option<PathBuf>,
     /// Who hears of progress.
     pub progress: Option<Reporter>,

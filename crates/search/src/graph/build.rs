@@ -77,9 +77,11 @@ impl<'a> Builder<'a> {
         let limits = &self.watch.options.limits;
         let max_length = limits.max_length.unwrap_or(u64::MAX);
         self.expand()?;
-        if let Some(site) = self.fault() {
-            let beyond = site.stage == Stage::Moves && site.route.length == max_length;
-            return Err(if beyond { Limit::Length.into() } else { Halt::Fault(site) });
+        if !self.faulty.is_empty() {
+            if self.reach().length == max_length && !self.space.is_weighted() {
+                self.faulty.retain(|&(_, stage)| stage == Stage::Goal);
+            }
+            return Err(self.fault().map_or(Limit::Length.into(), Halt::Fault));
         }
         let known = self.graph.states();
         while let Some((distance, pending)) = self.pending.pop_first() {
@@ -206,7 +208,7 @@ impl<'a> Builder<'a> {
             + links * (12 + self.extra_bytes)
             + (self.pending_links * (4 + 8 * self.words) + self.graph.layers.len() * 24) as u64;
         self.watch.record(Progress { depth: self.reach().length, states, memory, ..Progress::default() });
-        self.watch.afford(memory)?;
+        self.watch.budget.claim(memory as usize).fits()?;
         if states.max(links) > u64::from(NONE / 2) { Err(Limit::States) } else { self.watch.check() }
     }
 }

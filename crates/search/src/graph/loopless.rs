@@ -112,7 +112,7 @@ impl Corridor {
                 (at, gone) = (taken.to, gone.after(taken.cost));
             }
             held += 64 + route.len() * 20;
-            watch.afford((held + queue.len() * size_of::<Branch>()) as u64)?;
+            watch.budget.afford((held + queue.len() * size_of::<Branch>()) as u64)?;
             (route, fixed) = loop {
                 watch.check()?;
                 let Some(Reverse(branch)) = queue.pop() else { return Ok(()) };

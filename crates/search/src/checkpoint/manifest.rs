@@ -1,0 +1,94 @@
+//! The manifest: what a checkpoint is of, and what it holds. Every field is a little-endian `u64`.
+
+use super::segment::Segment;
+use super::{Entry, MANIFEST, Purpose, damaged};
+use crate::CheckpointProblem;
+use crate::context::Context;
+use crate::distance::Distance;
+
+const MAGIC: &[u8; 8] = b"unmazeCM";
+
+/// The version of the manifest and of the segments.
+pub(super) const VERSION: u64 = 1;
+
+pub(super) struct Manifest {
+    purpose: u64,
+    /// The words of a state, whether moves have costs, the horizon, the number of ranks, and the caller's identity.
+    puzzle: Vec<u8>,
+    pub layers: Vec<Entry>,
+    /// In order of number, and so of layers.
+    pub segments: Vec<Segment>,
+}
+
+fn put(bytes: &mut Vec<u8>, fields: impl IntoIterator<Item = u64>) {
+    bytes.extend(fields.into_iter().flat_map(u64::to_le_bytes));
+}
+
+fn take(bytes: &mut &[u8]) -> Option<u64> {
+    Some(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?))
+}
+
+impl Manifest {
+    pub fn blank(context: &Context, identity: &str, purpose: Purpose) -> Manifest {
+        let ranks = context.ranking().map_or(0, |ranking| ranking.size());
+        let mut puzzle = Vec::new();
+        put(&mut puzzle, [context.words as u64, context.space.is_weighted().into(), context.horizon() as u64, ranks]);
+        puzzle.extend_from_slice(identity.as_bytes());
+        Manifest { purpose: purpose as u64, puzzle, layers: Vec::new(), segments: Vec::new() }
+    }
+
+    pub fn next_segment(&self) -> u64 {
+        self.segments.last().map_or(0, |last| last.number + 1)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        put(&mut bytes, [VERSION, self.purpose, self.puzzle.len() as u64]);
+        bytes.extend_from_slice(&self.puzzle);
+        put(&mut bytes, [self.layers.len() as u64]);
+        for Entry { distance, states } in &self.layers {
+            put(&mut bytes, [distance.length, distance.free, *states]);
+        }
+        put(&mut bytes, [self.segments.len() as u64]);
+        for Segment { number, layers, bytes: len, checksum } in &self.segments {
+            put(&mut bytes, [*number, layers.start as u64, layers.end as u64, *len, (*checksum).into()]);
+        }
+        let checksum = crc32fast::hash(&bytes);
+        put(&mut bytes, [checksum.into()]);
+        bytes
+    }
+
+    /// Reads a manifest, which must be of the same search as this one.
+    pub fn parse(&self, bytes: &[u8]) -> Result<Manifest, CheckpointProblem> {
+        let cut_short = || damaged(MANIFEST, "it is cut short");
+        let (body, checksum) = bytes.split_last_chunk().filter(|_| bytes.len() >= 24).ok_or_else(cut_short)?;
+        let mut fields = body.strip_prefix(MAGIC).ok_or(damaged(MANIFEST, "it is not a checkpoint's manifest"))?;
+        if u64::from_le_bytes(*checksum) != crc32fast::hash(body).into() {
+            return Err(damaged(MANIFEST, "its checksum is wrong"));
+        }
+        if let Some(version) = take(&mut fields).filter(|&version| version != VERSION) {
+            return Err(CheckpointProblem::Version(version.try_into().unwrap_or(u32::MAX)));
+        }
+        match Manifest::fields(fields).ok_or(damaged(MANIFEST, "its fields make no sense"))? {
+            saved if saved.puzzle != self.puzzle => Err(CheckpointProblem::OtherPuzzle),
+            saved if saved.purpose != self.purpose => Err(CheckpointProblem::OtherSearch),
+            saved => Ok(saved),
+        }
+    }
+
+    fn fields(mut bytes: &[u8]) -> Option<Manifest> {
+        let (purpose, len) = (take(&mut bytes)?, take(&mut bytes)?);
+        let puzzle = bytes.split_off(..usize::try_from(len).ok()?)?.to_vec();
+        let mut next = || take(&mut bytes);
+        let mut manifest = Manifest { purpose, puzzle, layers: Vec::new(), segments: Vec::new() };
+        for _ in 0..next()? {
+            manifest.layers.push(Entry { distance: Distance { length: next()?, free: next()? }, states: next()? });
+        }
+        for _ in 0..next()? {
+            let (number, layers) = (next()?, next()? as usize..next()? as usize);
+            manifest.layers.get(layers.clone())?;
+            manifest.segments.push(Segment { number, layers, bytes: next()?, checksum: next()? as u32 });
+        }
+        Some(manifest)
+    }
+}

@@ -1,0 +1,183 @@
+//! The shortest solutions, and the route to a fault.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::frontier::{Frontier, Step};
+use super::history::History;
+use super::trace::{Traced, Wanted, trace};
+use super::walk::{AllRoutes, first_route};
+use crate::checkpoint::Purpose;
+use crate::context::Context;
+use crate::crew::{self, Lockers};
+use crate::distance::Distance;
+use crate::graph::first::first;
+use crate::packed::pile::Pile;
+use crate::{
+    Answer, CheckpointProblem, Edges, Error, FaultSite, Limit, Options, Routes, Space, Stage, Status, Stop, Want,
+};
+
+/// Finds the shortest solutions, or proves that there are none, or says how far it got.
+///
+/// If the rules fail in some state, the nearest such state is the error, unless a solution is as near.
+pub fn solve<'a>(space: &'a dyn Space, want: Want, options: &Options) -> Result<Answer<'a>, Error> {
+    if let Want::First(wanted @ 2..) = want {
+        let Some(checkpoint) = &options.checkpoint else { return first(space, wanted, options) };
+        let problem = CheckpointProblem::Unsupported("a search for routes of any length");
+        return Err(Error::Checkpoint { folder: checkpoint.folder.clone(), problem });
+    }
+    let context = Context::new(space, options);
+    let mut solver = Solver::new(&context);
+    let mut answer = solver.solve(space, want).or_else(|stop| {
+        let limit = stop.into_limit()?;
+        let within = if limit == Limit::Length { options.limits.max_length } else { solver.cleared() };
+        Ok::<_, Error>(Answer::without_route(Status::Limit(limit), within, 0, Vec::new()))
+    })?;
+    (answer.states, answer.notes) = (solver.frontier.states, solver.frontier.take_notes());
+    Ok(answer)
+}
+
+/// Searches again as far as `distance`, where a census found that some moves fail, this time for the route.
+pub(super) fn locate_fault(space: &dyn Space, options: &Options, distance: Distance) -> Stop {
+    let context = Context::new(space, options);
+    let mut solver = Solver::new(&context);
+    let mut again = || {
+        solver.frontier.begin(None)?;
+        while solver.frontier.distance < distance && solver.frontier.advance()? == Step::Grew {}
+        solver.frontier.close()?;
+        solver.fault(&[Stage::Moves])
+    };
+    again().map_or_else(|stop| stop, |site| Error::Fault(site).into())
+}
+
+/// Why the search forward ended.
+enum End {
+    Goal,
+    Exhausted,
+    Fault(&'static [Stage]),
+}
+
+struct Solver<'c> {
+    context: &'c Context<'c>,
+    frontier: Frontier<'c, History>,
+    /// Whether the frontier is known to hold no goal.
+    tested: bool,
+    positions: Lockers<Vec<u32>>,
+}
+
+impl<'c> Solver<'c> {
+    fn new(context: &'c Context<'c>) -> Self {
+        let frontier = Frontier::new(context, History::thinned(context));
+        Solver { context, frontier, tested: false, positions: Lockers::empty(context.lanes) }
+    }
+
+    /// The greatest length that is known to have no solution.
+    fn cleared(&self) -> Option<u64> {
+        if self.tested { self.frontier.whole } else { self.frontier.distance.length_before() }
+    }
+
+    fn solve<'a>(&mut self, space: &'a dyn Space, want: Want) -> Result<Answer<'a>, Stop> {
+        let end = self.forward();
+        self.frontier.close()?;
+        let answer = |status| Answer::without_route(status, None, 0, Vec::new());
+        match end? {
+            End::Goal => {}
+            End::Exhausted => return Ok(answer(Status::Unsolvable)),
+            End::Fault(stages) => return Err(Error::Fault(self.fault(stages)?).into()),
+        }
+        let goals = |batch: &[u64], out: &mut Vec<u32>| _ = find_goals(space, batch, out);
+        let Traced { useful, count } = self.trace(&goals, matches!(want, Want::Count | Want::All))?;
+        let (best, _) = first_route(self.context, &useful)?;
+        let routes = match want {
+            Want::All => Routes::new(AllRoutes::new(space, self.context, &useful)?),
+            _ => Routes::new([best.clone()]),
+        };
+        Ok(Answer { best: Some(best), count, routes, ..answer(Status::Solved) })
+    }
+
+    fn forward(&mut self) -> Result<End, Stop> {
+        self.frontier.begin(Some(Purpose::Solve))?;
+        let limits = &self.context.watch.options.limits;
+        loop {
+            match self.test(&self.frontier.layer)? {
+                (true, _) => return Ok(End::Goal),
+                // The moves of the last layer that the limit allows are not part of the search.
+                (_, true) if limits.max_length == Some(self.frontier.distance.length) && !self.is_weighted() => {
+                    return Ok(End::Fault(&[Stage::Goal]));
+                }
+                (_, true) => return Ok(End::Fault(&[Stage::Goal, Stage::Moves])),
+                _ => self.tested = true,
+            }
+            let before = self.frontier.distance;
+            let step = self.frontier.advance();
+            self.tested = self.frontier.distance == before;
+            match step? {
+                Step::Grew => {}
+                Step::Exhausted => return Ok(End::Exhausted),
+                Step::Faulted => return Ok(End::Fault(&[Stage::Moves])),
+            }
+        }
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.context.space.is_weighted()
+    }
+
+    /// Whether a layer has a goal and, if not, whether the test fails for some state.
+    fn test(&self, layer: &Pile) -> Result<(bool, bool), Stop> {
+        let (context, goal, fault) = (self.context, AtomicBool::new(false), AtomicBool::new(false));
+        let shares = layer.shares(context).take_while(|_| !goal.load(Relaxed));
+        // A test is far quicker than an expansion, so it takes more states to be worth a thread.
+        crew::share(context.threads_for(layer.len() / 8), shares, |lane, share| {
+            let positions = &mut *self.positions.lock(lane);
+            share.read(context, lane, |batch| {
+                if !find_goals(context.space, batch, positions) {
+                    fault.store(true, Relaxed);
+                }
+                if !positions.is_empty() {
+                    goal.store(true, Relaxed);
+                }
+                Ok(())
+            })
+        })?;
+        Ok((goal.into_inner(), fault.into_inner()))
+    }
+
+    fn trace(&mut self, wanted: Wanted, counting: bool) -> Result<Traced, Stop> {
+        self.frontier.layer = Default::default();
+        let history = std::mem::replace(&mut self.frontier.record, History::full(self.context));
+        trace(self.context, history, wanted, self.frontier.max_cost(), counting)
+    }
+
+    /// The first route to a state of the frontier in which one of these stages fails.
+    fn fault(&mut self, stages: &[Stage]) -> Result<FaultSite, Stop> {
+        let (space, words) = (self.context.space, self.context.words);
+        let failing = |state: &[u64], found: &mut Edges| {
+            found.clear();
+            stages.iter().copied().find(|stage| match stage {
+                Stage::Goal => space.is_goal(state).is_err(),
+                Stage::Moves => space.moves(state, found).is_err(),
+            })
+        };
+        let faulty = |batch: &[u64], out: &mut Vec<u32>| {
+            let mut found = Edges::default();
+            out.extend(
+                (0..).zip(batch.chunks(words)).filter_map(|(at, state)| failing(state, &mut found).and(Some(at))),
+            );
+        };
+        let (route, state) = first_route(self.context, &self.trace(&faulty, false)?.useful)?;
+        let stage = failing(&state, &mut Edges::default()).expect("the route ends at a faulty state");
+        Ok(FaultSite { route, state, stage })
+    }
+}
+
+/// Sets `out` to the positions of the goals, and says whether every state could be tested.
+fn find_goals(space: &dyn Space, batch: &[u64], out: &mut Vec<u32>) -> bool {
+    out.clear();
+    let clean = space.goals(batch, out).is_ok();
+    if !clean {
+        out.clear();
+        let states = (0..).zip(batch.chunks_exact(space.words()));
+        out.extend(states.filter(|(_, state)| space.is_goal(state) == Ok(true)).map(|(position, _)| position));
+    }
+    clean
+}

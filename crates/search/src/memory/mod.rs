@@ -1,0 +1,5 @@
+//! Where bytes live: zeroed pages, the budget that they count against, and the temporary file for the rest.
+
+pub(crate) mod budget;
+pub(crate) mod pages;
+pub(crate) mod spill;

@@ -1,0 +1,129 @@
+//! Large zeroed arrays on huge pages, and hints to the cache. All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
+
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// From this size an array has pages of its own, which go back to the system the moment that it is dropped.
+const MAP_FROM: usize = 256 << 10;
+
+enum Backing {
+    Heap(Vec<u64>),
+    /// The words are `len` from `skip` bytes in.
+    Mapped {
+        map: MmapMut,
+        skip: usize,
+        len: usize,
+    },
+}
+
+/// An array of words that starts as zeros. A page takes no memory until it is touched.
+pub(crate) struct Words(Backing);
+
+impl Words {
+    /// `None` if the system refuses.
+    pub fn zeroed(len: usize) -> Option<Words> {
+        let bytes = len.checked_mul(8)?;
+        if bytes < MAP_FROM {
+            return Some(Words(Backing::Heap(vec![0; len])));
+        }
+        let map = MmapMut::map_anon(bytes.checked_add(HUGE_PAGE)?).ok()?;
+        let skip = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        // Only advice: without huge pages the search is slower, and no less right.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise_range(memmap2::Advice::HugePage, skip, bytes - bytes % HUGE_PAGE);
+        Some(Words(Backing::Mapped { map, skip, len }))
+    }
+}
+
+impl Default for Words {
+    fn default() -> Self {
+        Words(Backing::Heap(Vec::new()))
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match &self.0 {
+            Backing::Heap(words) => words,
+            // SAFETY: the range lies within the map, starts on a page, and any bytes are a valid `u64`.
+            Backing::Mapped { map, skip, len } => unsafe {
+                std::slice::from_raw_parts(map.as_ptr().add(*skip).cast(), *len)
+            },
+        }
+    }
+}
+
+impl DerefMut for Words {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match &mut self.0 {
+            Backing::Heap(words) => words,
+            // SAFETY: as in `deref`, and the map is borrowed exclusively.
+            Backing::Mapped { map, skip, len } => unsafe {
+                std::slice::from_raw_parts_mut(map.as_mut_ptr().add(*skip).cast(), *len)
+            },
+        }
+    }
+}
+
+/// Zeroed words that threads can change together, or that one owner can treat as plain words.
+pub(crate) struct SharedWords {
+    map: MmapMut,
+    skip: usize,
+    len: usize,
+}
+
+impl SharedWords {
+    /// `None` if the system refuses.
+    pub fn zeroed(len: usize) -> Option<SharedWords> {
+        match Words::zeroed(len.max(MAP_FROM / 8))?.0 {
+            Backing::Mapped { map, skip, .. } => Some(SharedWords { map, skip, len }),
+            Backing::Heap(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn shared(&self) -> &[AtomicU64] {
+        // SAFETY: the range is in the map and aligned, and its pointer comes from the system, not from a borrow.
+        // The only other view needs `&mut self`, so every access during this borrow is atomic.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(self.skip).cast(), self.len) }
+    }
+
+    pub fn owned(&mut self) -> &mut [u64] {
+        // SAFETY: the range is in the map and aligned, and the map is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.skip).cast(), self.len) }
+    }
+}
+
+/// Starts to fetch `items[at]` into the cache. `at` may be out of range.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], at: usize) {
+    let _address = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults and changes nothing that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0)
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults and changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags))
+    }
+}
+
+/// Has the allocator give its free pages back, so that memory which was freed stops counting against the process.
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` has no preconditions and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,128 @@
+//! Sorts keys and drops the repeats.
+
+use std::ops::Range;
+
+use super::bits::Sieve;
+use crate::index::same;
+
+/// Up to this many keys, comparing them beats counting them.
+const FEW: usize = 48;
+
+/// The most bits that one pass sorts by: more buckets than this would not stay in cache.
+const DIGIT: u32 = 11;
+
+/// The buffers for sorting, which take as much memory as the keys.
+#[derive(Default)]
+pub(crate) struct Sorter {
+    spare: Vec<u64>,
+    sieve: Sieve,
+}
+
+impl Sorter {
+    pub fn sort_unique(&mut self, keys: &mut Vec<u64>, words: usize) {
+        match words {
+            1 => {
+                if self.spare.len() < keys.len() {
+                    self.spare.reserve_exact(keys.len() - self.spare.len());
+                    self.spare.resize(keys.len(), 0);
+                }
+                let all = 0..keys.len();
+                let mut radix = Radix { keys, spare: &mut self.spare, sieve: &mut self.sieve, done: 0 };
+                radix.sort(all, false);
+                let done = radix.done;
+                return keys.truncate(done);
+            }
+            2 => keys.as_chunks_mut().0.sort_unstable_by_key(|&[a, b]| u128::from(a) << 64 | u128::from(b)),
+            3 => keys.as_chunks_mut::<3>().0.sort_unstable(),
+            _ => self.sort_wide(keys, words),
+        }
+        let mut kept = words.min(keys.len());
+        for at in (words..keys.len()).step_by(words) {
+            if !same(&keys[at..at + words], &keys[kept - words..kept]) {
+                keys.copy_within(at..at + words, kept);
+                kept += words;
+            }
+        }
+        keys.truncate(kept);
+    }
+
+    fn sort_wide(&mut self, keys: &mut [u64], words: usize) {
+        self.spare.clear();
+        self.spare.extend_from_slice(keys);
+        let key = |at: u32| &self.spare[at as usize * words..][..words];
+        let mut order: Vec<u32> = (0..(keys.len() / words) as u32).collect();
+        order.sort_unstable_by(|&a, &b| key(a).cmp(key(b)));
+        keys.chunks_exact_mut(words).zip(order).for_each(|(slot, at)| slot.copy_from_slice(key(at)));
+    }
+}
+
+/// Splits one-word keys by their highest differing bits, back and forth between two buffers, until each bucket is few
+/// or fits a bitmap. Buckets finish in order, so the result can grow at the front of `keys`.
+struct Radix<'a> {
+    keys: &'a mut [u64],
+    spare: &'a mut [u64],
+    sieve: &'a mut Sieve,
+    done: usize,
+}
+
+impl Radix<'_> {
+    fn sort(&mut self, range: Range<usize>, in_spare: bool) {
+        let (keys, spare) = (&mut self.keys[range.clone()], &mut self.spare[range.clone()]);
+        let (from, to) = if in_spare { (spare, keys) } else { (keys, spare) };
+        if from.len() <= FEW {
+            from.sort_unstable();
+            let mut last = None;
+            for at in range {
+                let key = if in_spare { self.spare[at] } else { self.keys[at] };
+                self.keys[self.done] = key;
+                self.done += usize::from(last.replace(key) != Some(key));
+            }
+            return;
+        }
+        let bits = 64 - from.iter().fold(0, |differing, key| differing | (key ^ from[0])).leading_zeros();
+        if bits <= Sieve::SPAN.ilog2().min(from.len().ilog2() + 14) {
+            self.sieve.reset(from[0] >> bits << bits, 1 << bits);
+            self.sieve.insert(from);
+            self.done += self.sieve.drain(&mut self.keys[self.done..range.end]);
+            return;
+        }
+        let digit = DIGIT.min(from.len().ilog2() - 2);
+        let bucket = |key: u64| (key >> (bits - digit)) as usize & ((1 << digit) - 1);
+        let mut ends = vec![0u32; 1 << digit];
+        from.iter().for_each(|&key| ends[bucket(key)] += 1);
+        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        for &key in &*from {
+            let end = &mut ends[bucket(key)];
+            to[*end as usize] = key;
+            *end += 1;
+        }
+        let mut start = range.start;
+        for end in ends.into_iter().map(|end| range.start + end as usize) {
+            if end > start {
+                self.sort(start..end, !in_spare);
+            }
+            start = end;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::index::hash;
+
+    #[test]
+    fn sorts_like_a_tree() {
+        let mut sorter = Sorter::default();
+        for (words, count) in [(1, 0), (1, 40), (1, 70), (1, 5000), (2, 300), (3, 300), (6, 300)] {
+            for mask in [0, 1, 0xFF, 0xF_FFFF, 0xF000_0000_00FF, 0xFFFF_FFFF, u64::MAX] {
+                let mut keys: Vec<u64> = (0..(words * count) as u64).map(|at| !(hash(&[at]) & mask)).collect();
+                let tree: BTreeSet<Vec<u64>> = keys.chunks(words).map(Vec::from).collect();
+                sorter.sort_unique(&mut keys, words);
+                assert_eq!(keys, tree.into_iter().flatten().collect::<Vec<_>>(), "{words} words, mask {mask:x}");
+            }
+        }
+    }
+}

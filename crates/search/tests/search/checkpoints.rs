@@ -1,0 +1,127 @@
+//! A search goes on from its checkpoint to the same result, or refuses the checkpoint and leaves it alone.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use unmaze_search::*;
+
+use crate::every_way;
+use crate::puzzles::{Doomsday, Hanoi, Pegs, Puzzle};
+use crate::random::{Random, config};
+
+const HANOI: Puzzle<Hanoi> = Puzzle(Hanoi { discs: 7, pegs: 4 });
+
+fn saving(folder: &Path, mut options: Options, max_states: Option<u64>) -> Options {
+    options.limits.max_states = max_states;
+    Options { checkpoint: Some(Checkpoint { folder: folder.into(), identity: "the model".into() }), ..options }
+}
+
+fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+/// Stops at each number of states, goes on in another way each time, and compares the end with a straight run.
+fn resumes(space: &dyn Space, stops: &[u64], first_way: usize) {
+    let (folders, ways) = (tempfile::tempdir().unwrap(), every_way());
+    let run = |options: &Options, census: &str, route: &str| {
+        let in_folder = |name| match &options.limits.max_states {
+            _ if census.is_empty() => options.clone(),
+            &most => saving(&folders.path().join(name), options.clone(), most.filter(|&most| most < u64::MAX)),
+        };
+        let (census, answer) = (explore(space, &in_folder(census)), solve(space, Want::Count, &in_folder(route)));
+        let (census, answer) = (census.unwrap(), answer.unwrap());
+        (census.notes.concat().contains("resumed"), Census { notes: Vec::new(), ..census }, answer.best, answer.count)
+    };
+    for (turn, &most) in stops.iter().chain(&[u64::MAX; 2]).enumerate() {
+        let mut options = ways[(first_way + turn * 4) % ways.len()].clone();
+        options.limits.max_states = Some(most);
+        let (straight, resumed) = (run(&options, "", ""), run(&options, "census", "route"));
+        assert_eq!(resumed, (turn > 0, straight.1, straight.2, straight.3), "turn {turn}");
+    }
+}
+
+#[test]
+fn known_puzzles_resume() {
+    resumes(&Puzzle(Hanoi { discs: 9, pegs: 4 }), &[100, 70_000, 200_000], 0);
+    resumes(&Puzzle(Pegs::triangle(6)), &[100_000, 200_000], 2);
+}
+
+proptest! {
+    #![proptest_config(config(25))]
+
+    #[test]
+    fn random_spaces_resume(seed: u64, size in 1..400u64, first_way in 0..11usize) {
+        resumes(&Random::new(seed, size, 0), &[1 + size / 8, 1 + size / 3], first_way);
+    }
+}
+
+#[test]
+fn a_checkpoint_that_goes_too_far_is_left_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    explore(&HANOI, &saving(folder.path(), Options::default(), None)).unwrap();
+    let before = files(folder.path());
+    assert_eq!(explore(&HANOI, &saving(folder.path(), Options::default(), Some(4))).unwrap().states, 4);
+    assert_eq!(files(folder.path()), before);
+}
+
+#[test]
+fn a_checkpoint_counts_against_the_disk_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = saving(folder.path(), Limits { disk: Some(50_000), ..Limits::default() }.into(), None);
+    assert_eq!(explore(&Puzzle(Doomsday), &options).unwrap().extent, Extent::Limit(Limit::Disk(50_000)));
+}
+
+#[test]
+fn bad_checkpoints_are_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = saving(folder.path(), Options::default(), None);
+    explore(&HANOI, &saving(folder.path(), Options::default(), Some(5000))).unwrap();
+    let refusal = |run: &dyn Fn() -> Option<Error>| {
+        let (before, error) = (files(folder.path()), run());
+        assert_eq!(files(folder.path()), before);
+        let Some(Error::Checkpoint { problem, .. }) = error else { panic!("{error:?}") };
+        problem
+    };
+    let census = || refusal(&|| explore(&HANOI, &options).err());
+
+    let mut renamed = options.clone();
+    renamed.checkpoint.as_mut().unwrap().identity.push('!');
+    assert_eq!(refusal(&|| explore(&HANOI, &renamed).err()), CheckpointProblem::OtherPuzzle);
+    assert_eq!(refusal(&|| solve(&HANOI, Want::One, &options).err()), CheckpointProblem::OtherSearch);
+    let lock = fs::File::open(folder.path().join("lock")).unwrap();
+    lock.lock().unwrap();
+    assert_eq!(census(), CheckpointProblem::InUse);
+    drop(lock);
+
+    for (path, good) in files(folder.path()).into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        let names_the_file =
+            |problem| matches!(problem, CheckpointProblem::Damaged { file, .. } if path.ends_with(&file));
+        for at in (0..good.len()).step_by(good.len() / 40) {
+            let mut flipped = good.clone();
+            flipped[at] ^= 1 << (at % 8);
+            for bad in [&flipped, &good[..at]] {
+                fs::write(&path, bad).unwrap();
+                assert!(names_the_file(census()), "{} at {at}", path.display());
+            }
+        }
+        fs::remove_file(&path).unwrap();
+        assert!(names_the_file(census()));
+        fs::write(&path, good).unwrap();
+    }
+
+    let (path, good) = (folder.path().join("manifest"), fs::read(folder.path().join("manifest")).unwrap());
+    let mut newer = good[..good.len() - 8].to_vec();
+    newer[8] = 2;
+    newer.extend(u64::from(crc32fast::hash(&newer)).to_le_bytes());
+    fs::write(&path, newer).unwrap();
+    assert_eq!(census(), CheckpointProblem::Version(2));
+
+    // What a kill leaves behind is not damage.
+    fs::write(&path, good).unwrap();
+    fs::write(folder.path().join("manifest.new"), "half").unwrap();
+    fs::write(folder.path().join("states-1"), "half").unwrap();
+    assert_eq!(explore(&HANOI, &options).unwrap().states, 1 << 14);
+}

@@ -1,0 +1,85 @@
+//! A search that is cut short says why, and what it proved.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use unmaze_search::*;
+
+use crate::puzzles::{Doomsday, Hanoi, Puzzle, Track};
+
+const ENDLESS: Puzzle<Track> = Puzzle(Track { end: u64::MAX, ways: 1 });
+
+fn cut_short(space: &dyn Space, limits: Limits) -> (Status, Option<u64>) {
+    let answer = solve(space, Want::One, &limits.into()).unwrap();
+    (answer.status, answer.none_within)
+}
+
+#[test]
+fn a_space_that_ends_within_the_length_is_not_cut_short() {
+    let (stuck, within) =
+        (Puzzle(Hanoi { discs: 2, pegs: 2 }), |most| Limits { max_length: most, ..Limits::default() });
+    assert_eq!(cut_short(&stuck, within(Some(1))), (Status::Unsolvable, None));
+    assert_eq!(cut_short(&stuck, within(Some(0))), (Status::Limit(Limit::Length), Some(0)));
+    assert_eq!(cut_short(&Puzzle(Doomsday), within(Some(27))), (Status::Limit(Limit::Length), Some(27)));
+    assert_eq!(cut_short(&Puzzle(Doomsday), within(Some(28))), (Status::Solved, None));
+}
+
+#[test]
+fn the_limit_on_states_keeps_whole_layers() {
+    let limits = Limits { max_states: Some(101_421), ..Limits::default() };
+    assert_eq!(cut_short(&Puzzle(Doomsday), limits.clone()), (Status::Limit(Limit::States), Some(27)));
+    let census = explore(&Puzzle(Doomsday), &limits.into()).unwrap();
+    assert_eq!((census.extent, census.radius()), (Extent::Limit(Limit::States), 27));
+}
+
+#[test]
+fn memory_and_disk_run_out() {
+    let scratch = tempfile::tempdir().unwrap();
+    for (disk, limit) in [(0, Limit::Memory(2 << 20)), (500_000, Limit::Disk(500_000))] {
+        let limits = Limits { memory: Some(2 << 20), disk: Some(disk), ..Limits::default() };
+        let options = Options { scratch: Some(scratch.path().into()), ..limits.into() };
+        let census = explore(&Puzzle(Doomsday), &options).unwrap();
+        assert_eq!(census.extent, Extent::Limit(limit));
+        assert_eq!(census.layers[..=28].iter().map(|layer| layer.states).sum::<u64>(), 101_422);
+    }
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn an_endless_track_stops_for_memory() {
+    let limits = Limits { memory: Some(8 << 20), ..Limits::default() };
+    let (status, within) = cut_short(&ENDLESS, limits.clone());
+    assert!(status == Status::Limit(Limit::Memory(8 << 20)) && within > Some(10_000), "{status:?} {within:?}");
+    assert_eq!(explore(&ENDLESS, &limits.clone().into()).unwrap().extent, Extent::Limit(Limit::Memory(8 << 20)));
+    assert_eq!(Graph::build(&ENDLESS, &limits.into()).unwrap().extent(), Extent::Limit(Limit::Memory(8 << 20)));
+}
+
+#[test]
+fn a_missing_scratch_folder_is_an_error() {
+    let limits = Limits { memory: Some(1 << 20), ..Limits::default() };
+    let options = Options { scratch: Some("no/such/folder".into()), ..limits.into() };
+    let message = explore(&Puzzle(Doomsday), &options).unwrap_err().to_string();
+    assert!(message.contains("no/such/folder"), "{message}");
+}
+
+#[test]
+fn time_runs_out() {
+    let limits = Limits { time: Some(Duration::from_millis(5)), ..Limits::default() };
+    assert_eq!(cut_short(&ENDLESS, limits).0, Status::Limit(Limit::Time));
+}
+
+#[test]
+fn progress_is_reported_and_a_search_can_be_cancelled() {
+    let cancel = Arc::new(AtomicBool::new(false));
+    let limits = Limits { cancel: Some(cancel.clone()), ..Limits::default() };
+    let stop = move |progress: &Progress| {
+        assert_eq!(progress.states, progress.depth + 1);
+        cancel.store(progress.depth > 0 && progress.memory > 0, Relaxed);
+    };
+    let census = explore(&ENDLESS, &Options { progress: Some(Arc::new(stop)), ..limits.into() }).unwrap();
+    assert_eq!(
+        (census.extent, census.farthest.clone()),
+        (Extent::Limit(Limit::Cancelled), vec![vec![census.states - 1]])
+    );
+}

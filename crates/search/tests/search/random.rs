@@ -1,0 +1,249 @@
+//! Random spaces go through every store and are compared with references that are too simple to be wrong.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use unmaze_search::*;
+
+use crate::{describe, every_way};
+
+/// A graph over the numbers below `moves.len()`, each disguised as a state of `words` words.
+#[derive(Clone, Debug)]
+pub struct Random {
+    words: usize,
+    /// For each number: where each move leads, and its cost.
+    moves: Vec<Vec<(u64, u32)>>,
+    goals: BTreeSet<u64>,
+    faults: BTreeMap<u64, Stage>,
+    horizon: Horizon,
+    weighted: bool,
+}
+
+/// A distance (length and free moves), the first route of that distance, and how many routes tie with it.
+type Reached = ((u64, u64), Vec<u32>, BigUint);
+
+const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+const INVERSE: u64 = 0xF1DE_83E1_9937_733D;
+
+fn number(state: &[u64]) -> u64 {
+    state[state.len() - 1].wrapping_mul(INVERSE)
+}
+
+impl Random {
+    pub fn new(seed: u64, size: u64, faults: u64) -> Random {
+        let mut state = seed;
+        let mut below = |bound: u64| {
+            state = state.wrapping_mul(ODD).wrapping_add(1);
+            (state >> 33) % bound
+        };
+        let (words, width) = ([1, 1, 1, 2, 3, 5][below(6) as usize], 1 + below(size.div_ceil(3)));
+        let horizon = [Horizon::Unknown, Horizon::Reversible, Horizon::Graded][below(3) as usize];
+        let costs: &[u32] = [&[1][..], &[1], &[0, 1], &[0, 1, 2, 7, u32::MAX], &[1, 2, 3]][below(5) as usize];
+        let mut moves = vec![Vec::new(); size as usize];
+        for _ in 0..size * (2 + below(5)) / 2 {
+            let (from, cost) = (below(size), costs[below(costs.len() as u64) as usize]);
+            let to = if horizon == Horizon::Graded { (from / width + 1) * width + below(width) } else { below(size) };
+            if to < size {
+                moves[from as usize].push((to, cost));
+                moves[to as usize].extend((horizon == Horizon::Reversible).then_some((from, cost)));
+            }
+        }
+        let goals = (0..below(4)).map(|_| below(size)).collect();
+        let faults = (0..faults).map(|_| (below(size), [Stage::Goal, Stage::Moves][below(2) as usize])).collect();
+        Random { words, moves, goals, faults, horizon, weighted: costs.len() > 1 }
+    }
+
+    fn state(&self, number: u64) -> Vec<u64> {
+        (1..self.words as u64).map(|word| number % (word + 2)).chain([number.wrapping_mul(ODD)]).collect()
+    }
+
+    fn fails(&self, number: u64, stage: Stage) -> bool {
+        self.faults.get(&number) == Some(&stage)
+    }
+
+    /// Every reachable number, by Dijkstra's algorithm on whole routes.
+    fn reference(&self) -> BTreeMap<u64, Reached> {
+        let mut queue = BTreeMap::from([(((0, 0), Vec::new(), 0), BigUint::from(1u32))]);
+        let mut best = BTreeMap::new();
+        while let Some((&(distance, ..), _)) = queue.first_key_value() {
+            let mut layer = Vec::new();
+            while let Some(((_, route, at), count)) =
+                queue.first_entry().filter(|it| it.key().0 == distance).map(|it| it.remove_entry())
+            {
+                let entry = best.entry(at).or_insert_with(|| (layer.push(at), (distance, route, BigUint::ZERO)).1);
+                entry.2 += if entry.0 == distance { count } else { BigUint::ZERO };
+            }
+            for at in layer.into_iter().filter(|&at| !self.fails(at, Stage::Moves)) {
+                for (id, &(to, cost)) in (0..).zip(&self.moves[at as usize]) {
+                    let farther = (distance.0 + u64::from(cost), distance.1 + u64::from(cost == 0));
+                    queue.insert((farther, [&best[&at].1[..], &[id]].concat(), to), best[&at].2.clone());
+                }
+            }
+        }
+        best
+    }
+
+    /// Every solution, by trying every route, in order.
+    fn solutions(&self) -> Vec<((u64, u64), Vec<u32>)> {
+        let (mut found, mut stack) = (Vec::new(), vec![((0, 0), Vec::new(), vec![0])]);
+        while let Some((distance, route, passed)) = stack.pop() {
+            let at = passed[passed.len() - 1];
+            if self.goals.contains(&at) {
+                found.push((distance, route));
+                continue;
+            }
+            for (id, &(to, cost)) in (0..).zip(&self.moves[at as usize]).filter(|(_, (to, _))| !passed.contains(to)) {
+                let farther = (distance.0 + u64::from(cost), distance.1 + u64::from(cost == 0));
+                stack.push((farther, [&route[..], &[id]].concat(), [&passed[..], &[to]].concat()));
+            }
+        }
+        found.sort();
+        found
+    }
+}
+
+impl Space for Random {
+    fn start(&self) -> Vec<u64> {
+        self.state(0)
+    }
+
+    fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {
+        for (id, &(to, cost)) in (0..).zip(&self.moves[number(state) as usize]) {
+            out.push_costing(id, cost, &self.state(to));
+        }
+        if self.fails(number(state), Stage::Moves) { Err(Fault) } else { Ok(()) }
+    }
+
+    fn is_goal(&self, state: &[u64]) -> Result<bool, Fault> {
+        if self.fails(number(state), Stage::Goal) { Err(Fault) } else { Ok(self.goals.contains(&number(state))) }
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.weighted
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking> {
+        (self.words == 1).then_some(self)
+    }
+
+    fn horizon(&self) -> Horizon {
+        self.horizon
+    }
+}
+
+impl Ranking for Random {
+    fn size(&self) -> u64 {
+        self.moves.len() as u64 * 100
+    }
+
+    fn rank(&self, batch: &mut [u64]) {
+        batch.iter_mut().for_each(|state| *state = number(&[*state]) * 100);
+    }
+
+    fn unrank(&self, batch: &mut [u64]) {
+        batch.iter_mut().for_each(|rank| *rank = (*rank / 100).wrapping_mul(ODD));
+    }
+}
+
+fn site(error: Error) -> FaultSite {
+    match error {
+        Error::Fault(site) => site,
+        other => panic!("{other}"),
+    }
+}
+
+/// Checks a census and a solve, every way, against the reference.
+fn check(space: &Random, max_length: Option<u64>) {
+    let reached = space.reference();
+    let most = max_length.unwrap_or(u64::MAX);
+    let mut within: Vec<_> = reached.iter().filter(|(_, it)| it.0.0 <= most).map(|(&at, it)| (it, at)).collect();
+    within.sort();
+    let route = |it: &Reached| Route { length: it.0.0, moves: it.1.clone() };
+    let first_fault = |stages: &[Stage]| {
+        within.iter().find_map(|&(it, at)| {
+            let stage = *space.faults.get(&at).filter(|stage| stages.contains(stage))?;
+            let counts = stage == Stage::Goal || space.weighted || it.0.0 < most;
+            counts.then(|| (it.0, FaultSite { route: route(it), state: space.state(at), stage }))
+        })
+    };
+    let whole = within.len() == reached.len() && !within.iter().any(|&(_, at)| space.fails(at, Stage::Moves));
+    let layers: Vec<_> = within.chunk_by(|a, b| a.0.0.0 == b.0.0.0).collect();
+    let farthest: BTreeSet<_> = layers[layers.len() - 1].iter().map(|&(_, at)| space.state(at)).collect();
+    let census = Census {
+        extent: if whole { Extent::Complete } else { Extent::Partial },
+        layers: layers.iter().map(|layer| Layer { distance: layer[0].0.0.0, states: layer.len() as u64 }).collect(),
+        states: within.len() as u64,
+        farthest: farthest.into_iter().take(Census::FARTHEST).collect(),
+        notes: Vec::new(),
+    };
+    let census = first_fault(&[Stage::Moves]).map_or(Ok(census), |(_, site)| Err(site));
+    let goals = || within.iter().filter(|&&(_, at)| space.is_goal(&space.state(at)) == Ok(true)).map(|(it, _)| it);
+    let count = |best: (u64, u64)| goals().filter(|it| it.0 == best).map(|it| &it.2).sum::<BigUint>();
+    let fault = first_fault(&[Stage::Goal, Stage::Moves]);
+    let answer = match (goals().next(), fault.clone()) {
+        (goal, Some((distance, site))) if goal.is_none_or(|goal| distance < goal.0) => Err(site),
+        (Some(goal), _) => Ok((Status::Solved, Some(route(goal)), Some(count(goal.0)), None)),
+        _ if whole => Ok((Status::Unsolvable, None, None, None)),
+        _ => Ok((Status::Limit(Limit::Length), None, None, max_length)),
+    };
+
+    for mut options in every_way() {
+        options.limits.max_length = max_length;
+        let counted = explore(space, &options).map(|census| Census { notes: Vec::new(), ..census });
+        assert_eq!(counted.map_err(site), census, "{}", describe(&options));
+        let solved = solve(space, Want::Count, &options).map(|it| (it.status, it.best, it.count, it.none_within));
+        assert_eq!(solved.map_err(site), answer, "{}", describe(&options));
+    }
+    match Graph::build(space, &Limits { max_length, ..Limits::default() }.into()) {
+        Err(error) => assert_eq!(Some(site(error)), fault.map(|(_, site)| site)),
+        Ok(graph) => {
+            assert_eq!((graph.states(), graph.extent() == Extent::Complete, fault), (within.len(), whole, None));
+            let (last, at) = within[within.len() - 1];
+            assert_eq!(graph.route_to(graph.find(&space.state(at)).unwrap()), route(last));
+            assert_eq!(graph.distances_to_goal()[0], goals().next().map(|goal| goal.0.0));
+            assert_eq!(graph.hints()[0].map(|link| link.id), goals().next().and_then(|goal| goal.1.first().copied()));
+        }
+    }
+}
+
+pub fn config(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok()).unwrap_or(cases);
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(config(250))]
+
+    #[test]
+    fn small_spaces(seed: u64, size in 1..60u64, faults in 0..3u64, most in prop::option::of(0..6u64)) {
+        check(&Random::new(seed, size, faults), most);
+    }
+
+    #[test]
+    fn lists_of_routes(seed: u64, size in 1..13u64, wanted in 2..40usize, most in prop::option::of(0..6u64)) {
+        let space = Random::new(seed, size, 0);
+        let options = Limits { max_length: most, ..Limits::default() }.into();
+        let all = space.solutions();
+        let allowed: Vec<_> = all.iter().filter(|it| most.is_none_or(|most| it.0.0 <= most)).collect();
+        let as_route = |it: &&((u64, u64), Vec<u32>)| Route { length: it.0.0, moves: it.1.clone() };
+        let shortest: Vec<_> = allowed.iter().filter(|it| it.0 == all[0].0).map(as_route).collect();
+        prop_assert_eq!(solve(&space, Want::All, &options).unwrap().routes.collect::<Vec<_>>(), shortest);
+        let first = solve(&space, Want::First(wanted), &options).unwrap();
+        match first.status {
+            Status::Limit(_) => prop_assert!(allowed.len() < wanted && first.none_within == most),
+            Status::Solved => prop_assert!(allowed.len() >= wanted.min(all.len()).max(1)),
+            Status::Unsolvable => prop_assert!(all.is_empty()),
+        }
+        prop_assert_eq!(first.routes.collect::<Vec<_>>(), allowed.iter().take(wanted).map(as_route).collect::<Vec<_>>());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..config(8) })]
+
+    #[test]
+    fn spaces_large_enough_for_threads(seed: u64, size in 20_000..90_000u64, faults in 0..2u64) {
+        check(&Random::new(seed, size, faults), None);
+    }
+}
