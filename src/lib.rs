@@ -1,1 +1,3 @@
 //! unmaze
+
+pub mod levels;

@@ -46,6 +46,16 @@ impl Syntax {
         })
     }
 
+    /// The name of the level format after `reads`, and its place.
+    pub fn level_format(&self) -> Option<(&str, Span)> {
+        self.declarations.iter().find_map(|declaration| match &declaration.kind {
+            ast::Declared::Caption(ast::Caption::Reads, name) => {
+                Some((self.source[name.span.range()].trim_matches('"'), name.span))
+            }
+            _ => None,
+        })
+    }
+
     /// The comment that opens the file, without its `#` marks.
     pub fn header(&self) -> String {
         let lines = self.source.trim_start_matches('\u{feff}').trim_start().lines();

@@ -1,0 +1,64 @@
+//! Drawings as they would stand in a model, with blank lines between them.
+
+use super::{Context, Drawing, Fault, Format, Line};
+use crate::levels::notes::is_prose;
+use unmaze_lang::Style;
+
+const fn format(style: Style, describes: &'static str, is_row: fn(Context) -> bool) -> Format {
+    Format { name: "", describes, style, is_row, drawings }
+}
+
+static GRIDS: Format = format(Style::Grid, "grids, with blank lines between them", is_grid_row);
+static NUMBERS: Format = format(Style::Numbers, "grids of numbers, with blank lines between them", is_number_row);
+static WORDS: Format = format(Style::Words, "grids of words, with blank lines between them", is_word_row);
+static GRAPHS: Format = format(Style::Graph, "links such as `a - b`, with blank lines between levels", is_graph_row);
+static VALUES: Format = format(Style::Grid, "", |line| !line.text.starts_with('#') && !is_heading(line));
+
+/// The format of a model that names none, and whose first drawn param has this style.
+pub fn plain(style: Option<Style>) -> &'static Format {
+    match style {
+        Some(Style::Grid | Style::Maze) => &GRIDS,
+        Some(Style::Numbers) => &NUMBERS,
+        Some(Style::Words) => &WORDS,
+        Some(Style::Graph) => &GRAPHS,
+        None => &VALUES,
+    }
+}
+
+fn drawings(rows: &[Line]) -> Vec<Result<Drawing, Fault>> {
+    let mut drawing = Drawing::default();
+    rows.iter().for_each(|row| drawing.push(row, row.text));
+    vec![Ok(drawing)]
+}
+
+/// Whether a line is words that open a paragraph.
+fn is_heading(line: Context) -> bool {
+    line.above.is_empty() && is_prose(line.text)
+}
+
+/// A line that reads as words is still a row if it lines up with one next to it and has a symbol of that.
+pub fn is_grid_row(line: Context) -> bool {
+    let lines_up = |other: &str| {
+        other.chars().count() == line.text.chars().count()
+            && (is_prose(other) || line.text.contains(|symbol| symbol != ' ' && other.contains(symbol)))
+    };
+    let is_inside = line.follows_row && !line.below.is_empty();
+    !is_prose(line.text) || is_inside || lines_up(line.above) || lines_up(line.below)
+}
+
+pub fn is_number_row(line: Context) -> bool {
+    let text = line.text.trim_start();
+    let is_mostly_words = text.matches(char::is_alphabetic).count() > text.matches(char::is_numeric).count();
+    !(text.starts_with('#') || is_prose(text) && is_mostly_words)
+}
+
+fn is_word_row(line: Context) -> bool {
+    let words = |text: &str| text.split_whitespace().count();
+    let is_title = is_heading(line) && words(line.text) != words(line.below) && !is_prose(line.below);
+    !is_title
+}
+
+fn is_graph_row(line: Context) -> bool {
+    let is_comment = line.text.trim_start().starts_with('#');
+    line.follows_row || !is_comment && (line.text.contains(['-', '>', ':']) || !is_prose(line.text))
+}

@@ -1,0 +1,78 @@
+//! The lines between levels: titles, comments and fields such as `Author:`.
+
+use super::printable;
+
+/// The names of fields, as collections spell them.
+const FIELDS: [&str; 17] = [
+    "title",
+    "name",
+    "author",
+    "collection",
+    "set",
+    "comment",
+    "comment-end",
+    "comment_end",
+    "copyright",
+    "date",
+    "description",
+    "difficulty",
+    "email",
+    "homepage",
+    "note",
+    "solution",
+    "source",
+];
+/// Words that make a title of the number after them.
+const NUMBERED: [&str; 6] = ["level", "puzzle", "maze", "board", "card", "problem"];
+
+/// The name of the field on this line, in lower case, and its value.
+pub fn field(line: &str) -> Option<(&'static str, &str)> {
+    let (name, value) = line.split_once([':', '：'])?;
+    Some((FIELDS.into_iter().find(|known| known.eq_ignore_ascii_case(name.trim()))?, value.trim()))
+}
+
+/// Whether a line is a note in every format, because it says so.
+pub fn is_marked(line: &str) -> bool {
+    let line = line.trim();
+    let is_numbered = |word: &str| {
+        line.split_at_checked(word.len()).is_some_and(|(head, rest)| {
+            head.eq_ignore_ascii_case(word)
+                && rest.trim_start_matches([' ', '#']).starts_with(|c: char| c.is_ascii_digit())
+        })
+    };
+    let is_comment = line.starts_with(';') || line.starts_with("::") || line.starts_with("// ");
+    is_comment || field(line).is_some() || NUMBERED.into_iter().any(is_numbered)
+}
+
+/// Whether a line reads as words rather than as a row of cells.
+pub fn is_prose(line: &str) -> bool {
+    let line = line.trim();
+    let line = line.strip_prefix("# ").unwrap_or(line);
+    let is_word = |word: &str| {
+        let mut letters: Vec<char> = word.chars().collect();
+        let is_cased = letters.iter().skip(1).all(|letter| letter.is_lowercase());
+        let is_uncased = letters.iter().all(|letter| !letter.is_lowercase() && !letter.is_uppercase());
+        letters.sort_unstable();
+        letters.dedup();
+        is_cased && letters.len() >= 3 || is_uncased && letters.len() >= 2
+    };
+    let opens = line.starts_with(|first: char| first.is_alphanumeric() || "'\"“「(".contains(first));
+    opens && !line.ends_with(['#', '|']) && line.split(|c: char| !c.is_alphabetic()).any(is_word)
+}
+
+/// What a note would give as a title.
+pub fn title(line: &str) -> Option<String> {
+    let bare = line.trim().trim_start_matches([';', ':', '#', '/']).trim();
+    let text = match field(bare) {
+        Some(("title" | "name", value)) => value,
+        Some(_) => return None,
+        None => bare,
+    };
+    let unquoted = ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    Some(printable(unquoted.unwrap_or(text))).filter(|title| title.contains(char::is_alphanumeric))
+}
+
+/// Whether a note is a `Title:` field.
+pub fn is_title_field(line: &str) -> bool {
+    matches!(field(line.trim_start_matches([';', ' '])), Some(("title" | "name", _)))
+}

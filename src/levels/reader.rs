@@ -1,0 +1,156 @@
+//! Reading and writing the levels of one model.
+
+use super::blocks::{self, Block, Context, Line, Rules};
+use super::formats::{self, Drawing, Format};
+use super::{Error, Fault, Level, Source, notes, printable};
+use unmaze_lang::{Diagnostic, Setting, Style, Syntax, closest};
+
+/// Reads levels for one model, in the format that its `reads` names.
+pub struct Reader {
+    format: &'static Format,
+    params: Vec<String>,
+    /// The param that a bare drawing is for: the first whose default is drawn.
+    drawn: Option<(String, Style)>,
+}
+
+impl Reader {
+    /// The reader of a model. It is an error if the model names a format that is unknown or that it cannot take.
+    pub fn of(syntax: &Syntax) -> Result<Reader, Diagnostic> {
+        let drawn = syntax.params().find_map(|(name, style)| Some((name.to_owned(), style?)));
+        let params = syntax.params().map(|(name, _)| name.to_owned()).collect();
+        let style = drawn.as_ref().map(|&(_, style)| style);
+        let Some((name, span)) = syntax.level_format() else {
+            return Ok(Reader { format: formats::plain(style), params, drawn });
+        };
+        let names = || formats::NAMED.iter().map(|format| format.name);
+        let (message, hint) = match formats::NAMED.iter().find(|format| format.name == name) {
+            Some(format) if style == Some(format.style) => return Ok(Reader { format, params, drawn }),
+            Some(format) => (
+                format!("levels in the format `{name}` are for a param that is drawn as `{}`", format.style.name()),
+                format!("make `param board = {} \"…\"` the first drawn param", format.style.name()),
+            ),
+            None => (
+                format!("there is no level format `{name}`"),
+                closest(name, names()).map_or_else(
+                    || format!("the formats are {}", names().collect::<Vec<_>>().join(", ")),
+                    |found| format!("did you mean `{found}`?"),
+                ),
+            ),
+        };
+        Err(Diagnostic { span, message, hints: vec![hint] })
+    }
+
+    /// Every level of a source, good or bad. It is an error if there is none.
+    pub fn read(&self, source: &Source) -> Result<Vec<Level>, Error> {
+        let on_one_line = source.is_typed() && !source.text.contains('\n');
+        let unfolded = on_one_line.then(|| formats::unfold(&source.text, self.drawn.as_ref().map(|drawn| drawn.1)));
+        let is_row = |line: Context| on_one_line || !notes::is_marked(line.text) && (self.format.is_row)(line);
+        let is_assignment = |name: &str, gap: &str| {
+            self.params.iter().any(|param| param == name)
+                || self.format.name.is_empty() && (gap == " " || self.drawn.is_none())
+        };
+        let rules = Rules { is_row: &is_row, is_assignment: &is_assignment };
+        let blocks = blocks::cut(unfolded.as_deref().unwrap_or(&source.text), &rules);
+        let has_rows = blocks.iter().any(|block| !block.rows.is_empty());
+        let mut levels = Vec::new();
+        for block in &blocks {
+            let mut title = block.title.clone();
+            for drawing in self.drawings(block, has_rows) {
+                levels.push(self.level(levels.len() + 1, title.take(), block, drawing));
+            }
+        }
+        match levels.len() {
+            0 => Err(Error(source.explain(1, &format!("there is no level here; {}", self.expectation())))),
+            2.. if on_one_line => Err(Error(source.explain(1, "it holds more than one level, or an empty row"))),
+            _ => Ok(levels),
+        }
+    }
+
+    fn expectation(&self) -> String {
+        match (&self.drawn, self.params.first()) {
+            (Some(_), _) => format!("this puzzle reads {}", self.format.describes),
+            (None, Some(param)) => format!("a level of this puzzle is lines such as `{param} = …`"),
+            (None, None) => "this puzzle has no params, and so no levels".to_owned(),
+        }
+    }
+
+    /// An item for each level of a block: its drawing, if it has one.
+    fn drawings(&self, block: &Block, others_are_drawn: bool) -> Vec<Result<Option<Drawing>, Fault>> {
+        let fault = |line: usize, message: String| vec![Err(Fault { line, message })];
+        match (&self.drawn, block.rows.first()) {
+            (Some(_), Some(_)) => (self.format.drawings)(&block.rows).into_iter().map(|read| read.map(Some)).collect(),
+            (None, Some(row)) => fault(row.number, format!("this is not `name = value`; {}", self.expectation())),
+            (Some((name, _)), None) if others_are_drawn && block.assignments.iter().all(|given| given.name != name) => {
+                fault(block.line, "this level has no drawing; leave no blank line between it and its values".to_owned())
+            }
+            (_, None) => vec![Ok(None)],
+        }
+    }
+
+    fn level(
+        &self,
+        number: usize,
+        title: Option<String>,
+        block: &Block,
+        drawing: Result<Option<Drawing>, Fault>,
+    ) -> Level {
+        let mut level = Level { number, title, line: block.line, settings: Ok(Vec::new()), lines: Vec::new() };
+        match drawing {
+            Ok(Some(Drawing { text, lines })) => {
+                level.line = lines.first().copied().unwrap_or(block.line);
+                level.add(self.drawn.as_ref().map_or("", |(name, _)| name), text, lines);
+            }
+            Ok(None) => {}
+            Err(fault) => (level.line, level.settings) = (fault.line, Err(fault)),
+        }
+        for given in &block.assignments {
+            let texts: Vec<&str> = given.value.iter().map(|line| line.text).collect();
+            level.add(given.name, texts.join("\n"), given.value.iter().map(|line: &Line| line.number).collect());
+        }
+        level
+    }
+
+    /// A level as [`Reader::read`] takes it, ending in a line end. A file has a blank line between two levels.
+    ///
+    /// Values are written as in the language; that of a drawn param may also be its rows alone.
+    pub fn write(&self, title: Option<&str>, settings: &[Setting]) -> String {
+        let mut text = title.map_or(String::new(), |title| format!("; {}\n", printable(title)));
+        let mut bare = String::new();
+        for Setting { name, value } in settings {
+            let Some((_, style)) = self.drawn.as_ref().filter(|(drawn, _)| drawn == name) else {
+                text += &format!("{name} = {value}\n");
+                continue;
+            };
+            let quoted = value.strip_prefix(style.name()).map(str::trim);
+            let rows = quoted.and_then(|rest| rest.strip_prefix("\"\"\"")?.strip_suffix("\"\"\"")).unwrap_or(value);
+            let rows = format!("{}\n", rows.trim_matches('\n'));
+            if self.reads_back(&rows) {
+                bare = rows;
+            } else {
+                text += &format!("{name} = {} \"\"\"\n{rows}\"\"\"\n", style.name());
+            }
+        }
+        text + &bare
+    }
+
+    /// Whether `rows` are read as one drawing, with none of them taken for a title or a gap.
+    fn reads_back(&self, rows: &str) -> bool {
+        let levels = self.read(&Source::new("", rows)).unwrap_or_default();
+        let [Level { settings: Ok(settings), lines, .. }] = &levels[..] else { return false };
+        // Only a drawing ends in a line end.
+        settings[0].value.ends_with('\n') && lines[0].len() == rows.lines().count()
+    }
+}
+
+impl Level {
+    fn add(&mut self, name: &str, value: String, lines: Vec<usize>) {
+        let Ok(settings) = &mut self.settings else { return };
+        if settings.iter().any(|earlier| earlier.name == name) {
+            let message = format!("`{name}` is given twice; put a blank line between two levels");
+            self.settings = Err(Fault { line: lines[0], message });
+            return;
+        }
+        settings.push(Setting { name: name.to_owned(), value });
+        self.lines.push(lines);
+    }
+}
