@@ -1,3 +1,5 @@
-//! The command line.
+//! The `unmaze` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    unmaze::cli::main()
+}

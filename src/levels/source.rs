@@ -53,6 +53,11 @@ impl Source {
         &self.name
     }
 
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Whether this is a level typed in place.
     pub fn is_typed(&self) -> bool {
         self.is_typed

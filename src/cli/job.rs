@@ -1,0 +1,136 @@
+//! One command's work on one level.
+
+use super::Exit;
+use super::args::OutputArgs;
+use super::terminal::{self, BOLD};
+use crate::error::Result;
+use crate::levels::Level;
+use crate::puzzle::Puzzle;
+use crate::words::{clean, shortened, size};
+use serde_json::{Map, Value};
+use std::io::Write;
+use unmaze_search::{Limit, Options};
+
+const LONGEST_TITLE: usize = 60;
+
+/// A command that answers a question about each level.
+pub(super) trait Task: Sync {
+    /// The fields of its JSON, after `status`. A level that has an error gives null for each.
+    const FIELDS: &[&str];
+
+    /// Writes the answer for one level.
+    fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome>;
+
+    /// Whether an answer may be too long to keep until the levels before it are printed.
+    fn is_endless(&self) -> bool {
+        false
+    }
+}
+
+/// What a [`Task`] is given.
+pub(super) struct Job<'a> {
+    pub puzzle: &'a Puzzle,
+    pub options: &'a Options,
+    pub output: OutputArgs,
+    /// The level, unless the model runs with its own params.
+    pub level: Option<&'a Level>,
+    /// Whether other levels run too, so that this one's answer should take one line.
+    pub is_one_of_many: bool,
+}
+
+/// How a [`Task`] ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outcome {
+    /// The `status` of the JSON.
+    pub status: &'static str,
+    pub exit: Exit,
+    pub limit: Option<Limit>,
+}
+
+impl Outcome {
+    pub const ERROR: Outcome = Outcome { status: "error", exit: Exit::Error, limit: None };
+
+    pub fn answered(status: &'static str) -> Outcome {
+        Outcome { status, exit: Exit::Answered, limit: None }
+    }
+
+    pub fn failed(status: &'static str) -> Outcome {
+        Outcome { status, exit: Exit::Failed, limit: None }
+    }
+
+    pub fn stopped(limit: Limit) -> Outcome {
+        Outcome { status: "limit", exit: Exit::Limit, limit: Some(limit) }
+    }
+}
+
+/// A level's number, and its title if that says more.
+pub(super) fn level_name(level: &Level) -> String {
+    match level.title.as_deref().filter(|title| *title != level.number.to_string()) {
+        Some(title) => format!("level {} ({})", level.number, clean(&shortened(title, LONGEST_TITLE))),
+        None => format!("level {}", level.number),
+    }
+}
+
+impl Job<'_> {
+    /// What an answer starts with: the puzzle's title, or the level, or both.
+    pub fn heading(&self) -> String {
+        let title = clean(self.puzzle.title());
+        match self.level {
+            Some(level) if self.is_one_of_many => format!("{BOLD}{}{BOLD:#}", level_name(level)),
+            Some(level) if level.number > 1 || level.title.is_some() => {
+                format!("{BOLD}{title}, {}{BOLD:#}", level_name(level))
+            }
+            _ => format!("{BOLD}{title}{BOLD:#}"),
+        }
+    }
+
+    /// A line of JSON: the level, the status, and then the fields of the object `fields`.
+    pub fn json(&self, outcome: Outcome, fields: Value) -> String {
+        json_line(self.level, outcome, fields)
+    }
+
+    /// With `-v`, says how the search was done.
+    pub fn explain(&self, notes: &[String]) {
+        for note in notes.iter().filter(|_| self.output.verbose) {
+            match self.level.filter(|_| self.is_one_of_many) {
+                Some(level) => terminal::note(&format!("level {}: {note}", level.number)),
+                None => terminal::note(note),
+            }
+        }
+    }
+}
+
+pub(super) fn json_line(level: Option<&Level>, outcome: Outcome, fields: Value) -> String {
+    let mut object = Map::new();
+    object.insert("level".into(), level.map(|level| level.number).into());
+    object.insert("title".into(), level.and_then(|level| level.title.clone()).into());
+    object.insert("status".into(), outcome.status.into());
+    object.insert("limit".into(), outcome.limit.map(limit_name).into());
+    if let Value::Object(fields) = fields {
+        object.extend(fields);
+    }
+    terminal::json(&Value::Object(object))
+}
+
+fn limit_name(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Length => "moves",
+        Limit::States => "states",
+        Limit::Time => "time",
+        Limit::Memory(_) => "memory",
+        Limit::Disk(_) => "disk",
+        Limit::Cancelled => "interrupted",
+    }
+}
+
+/// Why a search stopped, with the option that would let it go on.
+pub(super) fn stopped_by(limit: Limit) -> String {
+    match limit {
+        Limit::Length => "stopped at --max-moves".to_owned(),
+        Limit::States => "stopped at --max-states".to_owned(),
+        Limit::Time => "stopped at --time".to_owned(),
+        Limit::Memory(bytes) => format!("stopped at --memory ({})", size(bytes)),
+        Limit::Disk(bytes) => format!("stopped at --disk ({})", size(bytes)),
+        Limit::Cancelled => "interrupted".to_owned(),
+    }
+}

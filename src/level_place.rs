@@ -1,0 +1,102 @@
+//! A level together with its file, so that an error can point into it.
+
+use crate::error::{Error, ErrorKind, Mistake, Place, Result};
+use crate::levels::{self, Level, Source};
+use std::sync::{Arc, OnceLock};
+use unmaze_lang::{Diagnostic, Origin, Setting, Span};
+
+/// A level, and where it came from. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct LevelPlace {
+    file: Arc<File>,
+    position: usize,
+}
+
+#[derive(Debug)]
+struct File {
+    source: Source,
+    levels: Vec<Level>,
+    /// Found at the first error, so that a file full of errors is not scanned for each.
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl LevelPlace {
+    /// Some levels that were read from `source`.
+    pub fn all(source: Source, levels: Vec<Level>) -> impl Iterator<Item = LevelPlace> {
+        let file = Arc::new(File { source, levels, line_starts: OnceLock::new() });
+        (0..file.levels.len()).map(move |position| LevelPlace { file: file.clone(), position })
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.file.levels[self.position]
+    }
+
+    /// The level's settings, or why it could not be read.
+    pub fn settings(&self) -> Result<&[Setting]> {
+        self.level().settings.as_deref().map_err(|fault| {
+            Error::of(ErrorKind::Input, vec![self.mistake(self.whole_line(fault.line), &fault.message)])
+        })
+    }
+
+    /// The level's number, file and line, unless it was typed in place.
+    pub fn describe(&self) -> Option<String> {
+        let (source, level) = (&self.file.source, self.level());
+        (!source.is_typed()).then(|| format!("level {}, at {}:{}", level.number, source.name(), level.line))
+    }
+
+    /// A mistake that the checker found with this level. `elsewhere` is its place, if that is not in the level.
+    pub fn blame(&self, error: &Diagnostic, elsewhere: Option<Place>) -> Mistake {
+        let place = if elsewhere.is_some() { self.whole_line(self.level().line) } else { self.place(error.span) };
+        let notes = elsewhere.map(|place| format!("the level does not suit what is at {place}"));
+        Mistake {
+            notes: notes.into_iter().collect(),
+            hints: error.hints.clone(),
+            ..self.mistake(place, &error.message)
+        }
+    }
+
+    /// The place in the file of a span in one of the level's settings.
+    pub fn place(&self, span: Span) -> Place {
+        let number = self.level().line_of(span);
+        let exact = || {
+            let Origin::Setting(position) = span.origin else { return None };
+            let value = &self.settings().ok()?.get(position as usize)?.value;
+            let row_start = value.get(..span.range().start)?.rfind('\n').map_or(0, |end| end + 1);
+            let row = value[row_start..].lines().next().filter(|_| span.end > 0)?;
+            // A reader may have rewritten the row, and then only the line is known.
+            let line = if self.file.source.is_typed() { row } else { self.line(number) };
+            let start = line.rfind(row)? + span.range().start - row_start;
+            Some(Place::new(self.name(), line, start..start + span.range().len()).starting_at_line(number))
+        };
+        exact().unwrap_or_else(|| self.whole_line(number))
+    }
+
+    fn mistake(&self, place: Place, cause: &str) -> Mistake {
+        let source = &self.file.source;
+        let message = if source.is_typed() { source.explain(place.line, cause) } else { cause.to_owned() };
+        Mistake { message, place: Some(place), notes: Vec::new(), hints: Vec::new() }
+    }
+
+    fn name(&self) -> &str {
+        if self.file.source.is_typed() { "<level>" } else { self.file.source.name() }
+    }
+
+    fn line(&self, number: usize) -> &str {
+        let text = self.file.source.text();
+        let after_ends = || [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
+        // The rows of a level that is typed in place are all on its one line.
+        let start = self.file.line_starts.get_or_init(after_ends).get(number.saturating_sub(1)).unwrap_or(&0);
+        text[*start..].lines().next().unwrap_or("")
+    }
+
+    fn whole_line(&self, number: usize) -> Place {
+        let line = self.line(number).trim_end();
+        Place::new(self.name(), line, line.len() - line.trim_start().len()..line.len()).starting_at_line(number)
+    }
+}
+
+impl From<levels::Error> for Error {
+    fn from(error: levels::Error) -> Error {
+        Error::input(error.to_string())
+    }
+}

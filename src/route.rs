@@ -1,0 +1,88 @@
+//! From the numbers of moves to their states, labels and notation.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::puzzle::Puzzle;
+use unmaze_lang::{Attempt, Value};
+use unmaze_search::Route;
+
+/// A way from the start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Its length, in the puzzle's [unit](Puzzle::unit).
+    pub length: u64,
+    /// The labels of its moves.
+    pub moves: Vec<String>,
+    /// The puzzle's customary way to write it on one line.
+    pub notation: String,
+    /// The numbers of its moves.
+    pub(crate) ids: Vec<u32>,
+}
+
+/// One move of a route.
+pub(crate) struct Step {
+    pub id: u32,
+    pub cost: u32,
+    pub before: Vec<Value>,
+    pub after: Vec<Value>,
+}
+
+impl Puzzle {
+    /// Makes the moves that a search found, from the start.
+    pub(crate) fn steps<'a>(&'a self, ids: &'a [u32]) -> impl Iterator<Item = Result<Step>> + 'a {
+        let mut state = self.model().start().to_vec();
+        ids.iter().map(move |&id| match self.model().attempt(id, &state) {
+            Ok(Attempt::Made { state: after, cost }) => {
+                Ok(Step { id, cost, before: std::mem::replace(&mut state, after.clone()), after })
+            }
+            Ok(Attempt::Refused(span)) => {
+                Err(Error::new(ErrorKind::Run, "this refuses a move that the search made").at(self.rules().place(span)))
+            }
+            Err(error) => Err(self.error_in(&state, Some(id), error)),
+        })
+    }
+
+    /// The label of move `id`, made from `state`.
+    pub(crate) fn label(&self, id: u32, state: &[Value]) -> Result<String> {
+        self.model().label(id, state).map_err(|error| self.error_in(state, Some(id), error))
+    }
+
+    /// The labels of a route, and its last state.
+    pub(crate) fn labels(&self, ids: &[u32]) -> Result<(Vec<String>, Vec<Value>)> {
+        let (mut labels, mut last) = (Vec::with_capacity(ids.len()), self.model().start().to_vec());
+        for step in self.steps(ids) {
+            let step = step?;
+            labels.push(self.label(step.id, &step.before)?);
+            last = step.after;
+        }
+        Ok((labels, last))
+    }
+
+    /// A route on one line, given its labels and its last state.
+    pub(crate) fn notation(&self, labels: &[String], last: &[Value]) -> Result<String> {
+        let model = self.model();
+        let Some(notation) = &model.notation else { return Ok(joined(labels)) };
+        let text = |body, state| model.text(body, &[], state).map_err(|error| self.error_in(state, None, error));
+        let (before, after) = (text(&notation.before, model.start())?, text(&notation.after, last)?);
+        let before = if labels.is_empty() && after.starts_with(' ') { before.trim_end() } else { &before };
+        Ok(format!("{before}{}{after}", labels.join(&notation.separator)))
+    }
+
+    pub(crate) fn solution(&self, route: Route) -> Result<Solution> {
+        let model = self.model();
+        let needs_states = model.moves.iter().any(|rule| rule.label.reads_state)
+            || model.notation.as_ref().is_some_and(|notation| notation.after.reads_state);
+        let (moves, last) = if needs_states {
+            self.labels(&route.moves)?
+        } else {
+            let labels = route.moves.iter().map(|&id| self.label(id, model.start()));
+            (labels.collect::<Result<_>>()?, model.start().to_vec())
+        };
+        Ok(Solution { length: route.length, notation: self.notation(&moves, &last)?, moves, ids: route.moves })
+    }
+}
+
+/// The notation of a model that declares none.
+pub(crate) fn joined(labels: &[String]) -> String {
+    labels.join(if labels.iter().any(|label| label.contains(' ')) { ", " } else { " " })
+}

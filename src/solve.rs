@@ -1,0 +1,63 @@
+//! Shortest solutions.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::puzzle::Puzzle;
+use crate::route::Solution;
+use unmaze_search::{BigUint, Limits, Options, Routes, Status, Want};
+
+/// What [`Puzzle::solve`] found, and what it proved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Answer<'a> {
+    /// How the search ended.
+    pub status: Status,
+    /// The first shortest solution. It is the same on any machine and any number of threads.
+    pub best: Option<Solution>,
+    /// The number of shortest solutions, if it was wanted and is known.
+    pub count: Option<BigUint>,
+    /// At a limit, what was proved: no solution is this short or shorter, other than those that were found.
+    pub none_within: Option<u64>,
+    /// The states that the search met. It is a statistic, and depends on the method.
+    pub states: u64,
+    /// How the search was done, and why.
+    pub(crate) notes: Vec<String>,
+    puzzle: &'a Puzzle,
+    routes: Routes<'a>,
+}
+
+impl Answer<'_> {
+    /// Takes the solutions that were wanted, shortest first. Each is worked out only when it is asked for.
+    pub fn solutions(&mut self) -> impl Iterator<Item = Result<Solution>> {
+        self.routes.by_ref().map(|route| self.puzzle.solution(route))
+    }
+}
+
+impl Puzzle {
+    /// Finds shortest solutions, or proves that there is none.
+    pub fn solve(&self, want: Want, limits: &Limits) -> Result<Answer<'_>> {
+        self.solve_with(want, &limits.clone().into())
+    }
+
+    pub(crate) fn solve_with(&self, want: Want, options: &Options) -> Result<Answer<'_>> {
+        self.require_goal()?;
+        let (program, found) = self.search(options, |program, options| unmaze_search::solve(program, want, options))?;
+        Ok(Answer {
+            status: found.status,
+            best: found.best.map(|route| self.solution(route)).transpose()?,
+            count: found.count,
+            none_within: found.none_within,
+            states: found.states,
+            notes: [program.notes(), found.notes].concat(),
+            puzzle: self,
+            routes: found.routes,
+        })
+    }
+
+    pub(crate) fn require_goal(&self) -> Result<()> {
+        if self.model().goal.is_some() {
+            return Ok(());
+        }
+        let error = Error::new(ErrorKind::Model, format!("{} has no `goal`", self.rules().file()));
+        Err(error.hint("add a line such as `goal x == 9`; `explore` works without one"))
+    }
+}

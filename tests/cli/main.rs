@@ -1,0 +1,4 @@
+//! Tests that drive the `unmaze` binary. Each module covers a command or a concern.
+
+mod harness;
+mod solve;
