@@ -36,10 +36,16 @@ mod explore;
 mod level_place;
 #[doc(hidden)]
 pub mod levels;
+#[allow(dead_code, unused_imports)]
+mod picture;
+#[allow(dead_code, unused_imports)]
+mod play;
 mod puzzle;
 mod route;
 mod rules;
 mod solve;
+#[allow(dead_code)]
+mod state_graph;
 mod table;
 mod words;
 

@@ -1,0 +1,89 @@
+//! The places and links of a drawn `graph`.
+
+use super::{Colour, Label, Outline, Point, Shape, layout, outline};
+use std::collections::HashMap;
+use unmaze_lang::{Figure, Texts, Value};
+
+pub const PLACE_RADIUS: f64 = 36.0;
+/// The length of a link, and of one that has notes to show.
+const SPANS: [f64; 2] = [135.0, 260.0];
+const BETWEEN_TWINS: f64 = 72.0;
+
+struct Link {
+    ends: [u32; 2],
+    is_one_way: bool,
+    notes: String,
+}
+
+/// A graph that has been laid out.
+pub struct Network {
+    pub graph: Value,
+    pub shapes: Vec<Shape>,
+    /// By the key of each place's name.
+    pub places: HashMap<i64, Point>,
+}
+
+impl Network {
+    pub fn new(graph: &Value, texts: &Texts) -> Network {
+        let (mut names, mut numbers, mut links) = (Vec::new(), HashMap::new(), Vec::<Link>::new());
+        for arc in graph.items().get(1).map_or(&[][..], Value::items) {
+            let [from, to, _, is_back, notes, ..] = arc.items() else { continue };
+            let ends = [from, to].map(|place| {
+                *numbers.entry(place.int()).or_insert_with(|| {
+                    names.push(place.int());
+                    names.len() as u32 - 1
+                })
+            });
+            let notes: Vec<String> = notes.items().iter().map(|word| texts.text(word.int())).collect();
+            match links.last_mut() {
+                Some(link) if is_back.is_true() => link.is_one_way = false,
+                _ => links.push(Link { ends, is_one_way: ends[0] != ends[1], notes: notes.join(" ") }),
+            }
+        }
+        let span = SPANS[usize::from(links.iter().any(|link| !link.notes.is_empty()))];
+        let points = layout::place(names.len(), links.iter().map(|link| link.ends));
+        let points: Vec<Point> = points.into_iter().map(|point| point * span).collect();
+        let mut twins: HashMap<[u32; 2], [usize; 2]> = HashMap::new();
+        let pair = |link: &Link| [link.ends[0].min(link.ends[1]), link.ends[0].max(link.ends[1])];
+        links.iter().for_each(|link| twins.entry(pair(link)).or_default()[1] += 1);
+        let (mut shapes, mut notes) = (Vec::new(), Vec::new());
+        for link in &links {
+            let [turn, count] = twins.entry(pair(link)).or_default();
+            let (shape, middle) = link.shape(&points, *turn as f64, *count as f64);
+            *turn += 1;
+            shapes.push(shape);
+            notes.extend((!link.notes.is_empty()).then(|| tag(middle, &link.notes)));
+        }
+        shapes.extend(notes);
+        for (&name, &point) in names.iter().zip(&points) {
+            let label = Label::new(&texts.text(name), 30.0, Colour::INK).within(PLACE_RADIUS * 1.7);
+            let disc = Shape::new(Figure::Disc, point, Outline::disc(PLACE_RADIUS), Colour::FAINT);
+            shapes.push(Shape { label: Some(label), ..disc });
+        }
+        Network { graph: graph.clone(), shapes, places: names.into_iter().zip(points).collect() }
+    }
+}
+
+impl Link {
+    /// Its line and that line's middle. It is number `turn` of `count` between its two places.
+    fn shape(&self, points: &[Point], turn: f64, count: f64) -> (Shape, Point) {
+        let [from, to] = self.ends.map(|end| points[end as usize]);
+        if self.ends[0] == self.ends[1] {
+            let out = Point::polar(PLACE_RADIUS + 14.0, 360.0 * turn / count);
+            return (Shape::new(Figure::Ring, from + out, Outline::ring(34.0, 6.0), Colour::MUTED), from + out * 1.7);
+        }
+        let bend = (turn - (count - 1.0) / 2.0) * BETWEEN_TWINS * if self.ends[0] < self.ends[1] { 1.0 } else { -1.0 };
+        let pull = from + outline::middle(to - from, 2.0 * bend);
+        let [from, to] = [from, to].map(|end| end + (pull - end).unit() * (PLACE_RADIUS + 6.0));
+        let draw = if self.is_one_way { Outline::arrow } else { Outline::line };
+        let shape = Shape::new(Figure::Line, from, draw(to - from, 6.0, bend * 0.6), Colour::MUTED);
+        (shape, from + outline::middle(to - from, bend * 0.6))
+    }
+}
+
+/// A text on a patch of paper, which hides the line beneath it.
+pub fn tag(at: Point, text: &str) -> Shape {
+    let label = Label::new(text, 30.0, Colour::INK);
+    let patch = Outline::rectangle(label.extent() + Point::new(16.0, 8.0), 16.0);
+    Shape { label: Some(label), ..Shape::new(Figure::Text, at, patch, Colour::PAPER) }
+}

@@ -1,0 +1,164 @@
+//! Arrow keys and clicks, for any model.
+//!
+//! A move's direction comes from a `Dir` parameter, else from its label, else from how the picture changes.
+//! It is *grabbed* at its first cell parameter, or else at what it changes, and *dropped* where that ends up.
+
+use super::Choice;
+use crate::picture::{Artist, Bounds, Point, Scene, Shape};
+use std::collections::HashMap;
+use unmaze_lang::{DIRECTIONS, Kind, Model, Value};
+
+/// Pictures are compared only while their shapes number no more than this in all.
+const MOST_SHAPES: usize = 200_000;
+/// The labels that mean each of the first four [`DIRECTIONS`].
+const WORDS: [[&str; 6]; 4] = [
+    ["u", "n", "up", "north", "↑", "上"],
+    ["d", "s", "down", "south", "↓", "下"],
+    ["l", "w", "left", "west", "←", "左"],
+    ["r", "e", "right", "east", "→", "右"],
+];
+
+/// How one move can be asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Gesture {
+    /// A position in [`DIRECTIONS`].
+    pub direction: Option<usize>,
+    pub grabs: Vec<Bounds>,
+    pub drops: Vec<Bounds>,
+}
+
+/// What a key or a click means. Moves are given as positions among the choices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Response {
+    Nothing,
+    Play(usize),
+    /// It could be any of these. Pass them back with the next key or click.
+    Narrow(Vec<usize>),
+}
+
+impl From<Vec<usize>> for Response {
+    fn from(choices: Vec<usize>) -> Response {
+        match choices[..] {
+            [] => Response::Nothing,
+            [only] => Response::Play(only),
+            _ => Response::Narrow(choices),
+        }
+    }
+}
+
+/// A gesture for each available move.
+pub struct Controls(pub Vec<Gesture>);
+
+impl Controls {
+    /// `scene` shows the state from which the `choices` are made.
+    pub fn new(model: &Model, artist: &mut Artist, scene: &Scene, choices: &[Choice]) -> Controls {
+        let meaning = |choice: &Choice| WORDS.iter().position(|words| words.contains(&&*choice.label.to_lowercase()));
+        // Among moves called A, B, C and D, the last does not mean down.
+        let has_other_letters = choices
+            .iter()
+            .any(|c| c.label.chars().count() == 1 && c.label.starts_with(char::is_alphabetic) && meaning(c).is_none());
+        let compares = scene.shapes.len() * choices.len() <= MOST_SHAPES;
+        let gesture = |choice: &Choice| {
+            let after = compares.then(|| artist.scene(&choice.state).ok()).flatten();
+            let mut gesture = after.map_or_else(Gesture::default, |after| Gesture::between(scene, after));
+            gesture.direction = meaning(choice).filter(|_| !has_other_letters).or(gesture.direction);
+            gesture.with_parameters(model, choice.id)
+        };
+        Controls(choices.iter().map(gesture).collect())
+    }
+
+    fn matching(&self, among: &[usize], test: impl Fn(&Gesture) -> bool) -> Vec<usize> {
+        (0..self.0.len()).filter(|at| (among.is_empty() || among.contains(at)) && test(&self.0[*at])).collect()
+    }
+
+    /// An arrow key, as a position in [`DIRECTIONS`]. `narrowed` may be empty.
+    pub fn arrow(&self, direction: usize, narrowed: &[usize]) -> Response {
+        let that_way = |gesture: &Gesture| gesture.direction == Some(direction);
+        let mut found = self.matching(narrowed, that_way);
+        if found.is_empty() {
+            found = self.matching(&[], that_way);
+        }
+        // Where one piece can go several distances, a key takes it the shortest.
+        let grab = |at: usize| self.0[at].grabs.first();
+        if found.iter().all(|&at| grab(at).is_some() && grab(at) == grab(found[0])) {
+            let reach = |&at: &usize| self.0[at].gap(grab(at).map_or(Point::ZERO, |grab| grab.centre()));
+            found = found.iter().copied().min_by(|a, b| reach(a).total_cmp(&reach(b))).into_iter().collect();
+        }
+        found.into()
+    }
+
+    /// A click at a point of the scene. `narrowed` may be empty.
+    pub fn click(&self, point: Point, narrowed: &[usize]) -> Response {
+        let hits = |areas: &[Bounds]| areas.iter().any(|area| area.contains(point));
+        let dropped = |among: &[usize]| self.matching(among, |gesture| hits(&gesture.drops));
+        let nearest = |found: Vec<usize>| {
+            found.into_iter().min_by(|&a, &b| self.0[a].gap(point).total_cmp(&self.0[b].gap(point)))
+        };
+        if let Some(choice) = (!narrowed.is_empty()).then(|| nearest(dropped(narrowed))).flatten() {
+            return Response::Play(choice);
+        }
+        let grabbed = self.matching(&[], |gesture| hits(&gesture.grabs));
+        if grabbed.is_empty() { dropped(&[]) } else { grabbed }.into()
+    }
+}
+
+fn areas(shape: &Shape) -> Vec<Bounds> {
+    if shape.cells.is_empty() {
+        vec![shape.bounds()]
+    } else {
+        shape.cells.iter().copied().map(Bounds::of_cell).collect()
+    }
+}
+
+impl Gesture {
+    fn between(before: &Scene, mut after: Scene) -> Gesture {
+        after.follow(before);
+        let mut old: HashMap<&str, &Shape> = before.shapes.iter().map(|shape| (shape.key.as_str(), shape)).collect();
+        let (mut moved, mut changed) = (Gesture::default(), Gesture::default());
+        for shape in &after.shapes {
+            let was = old.remove(shape.key.as_str());
+            if was.is_some_and(|was| was.is_like(shape)) {
+                continue;
+            }
+            let step = was.map_or(Point::ZERO, |was| shape.pose.place(Point::ZERO) - was.pose.place(Point::ZERO));
+            let gesture = if step.length() > 0.5 { &mut moved } else { &mut changed };
+            if gesture.drops.is_empty() {
+                let is_along = |&(_, rows, columns): &(&str, i64, i64)| {
+                    (Point::new(columns as f64, rows as f64).unit() - step.unit()).length() < 0.01
+                };
+                gesture.direction = DIRECTIONS.iter().position(is_along);
+            }
+            gesture.grabs.extend(was.into_iter().flat_map(areas));
+            gesture.drops.extend(areas(shape));
+        }
+        changed.grabs.extend(before.shapes.iter().filter(|shape| old.contains_key(shape.key.as_str())).flat_map(areas));
+        if moved.drops.is_empty() { changed } else { moved }
+    }
+
+    fn with_parameters(mut self, model: &Model, id: u32) -> Gesture {
+        let (rule, arguments) = model.instance(id);
+        let mut cells = Vec::new();
+        for (parameter, argument) in rule.parameters.iter().zip(&arguments) {
+            match (parameter.ty.present().kind(), argument) {
+                (Some(Kind::Cell(shape)), Value::Int(cell)) => {
+                    cells.push(Bounds::of_cell((cell / shape.width, cell % shape.width)))
+                }
+                (Some(kind), Value::Int(way)) if kind.is_direction() => self.direction = Some(*way as usize),
+                _ => {}
+            }
+        }
+        // A cell that names a piece stands for all of it.
+        if let Some(first) = cells.first().filter(|first| self.grabs.len() < 2 || !self.grabs.contains(first)) {
+            self.grabs = vec![*first];
+        }
+        if self.drops.is_empty() {
+            self.drops.extend(cells.last());
+        }
+        self
+    }
+
+    /// How far from `point` the middle of what is dropped lies.
+    fn gap(&self, point: Point) -> f64 {
+        (Bounds::all(self.drops.iter().copied()).centre() - point).length()
+    }
+}

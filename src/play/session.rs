@@ -1,0 +1,96 @@
+//! A game in progress.
+
+use super::{Guide, Outlook};
+use unmaze_compile::Program;
+use unmaze_lang::{Attempt, Diagnostic, Model, Value};
+
+/// A move that is available, or that was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The move's number.
+    pub id: u32,
+    pub label: String,
+    /// How the model tells it to a person, if it says.
+    pub wording: Option<String>,
+    pub cost: u32,
+    /// The state after it.
+    pub state: Vec<Value>,
+}
+
+impl Choice {
+    /// Move `id` from `state`, if it is available.
+    pub fn of(model: &Model, id: u32, state: &[Value]) -> Result<Option<Choice>, Diagnostic> {
+        let Attempt::Made { state: next, cost } = model.attempt(id, state)? else { return Ok(None) };
+        Ok(Some(Choice { id, label: model.label(id, state)?, wording: model.wording(id, state)?, cost, state: next }))
+    }
+}
+
+/// The moves made so far.
+pub struct Session {
+    model: Model,
+    made: Vec<Choice>,
+    /// What gives the hints.
+    pub guide: Guide,
+}
+
+impl Session {
+    /// Starts a game. Nothing is searched until an [outlook](Session::outlook) is asked for.
+    pub fn new(program: &Program) -> Session {
+        Session { model: program.model().clone(), made: Vec::new(), guide: Guide::new(program) }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn state(&self) -> &[Value] {
+        self.made.last().map_or(self.model.start(), |last| &last.state)
+    }
+
+    pub fn made(&self) -> &[Choice] {
+        &self.made
+    }
+
+    /// The sum of the costs of the moves made.
+    pub fn length(&self) -> u64 {
+        self.made.iter().map(|choice| u64::from(choice.cost)).sum()
+    }
+
+    pub fn is_solved(&self) -> Result<bool, Diagnostic> {
+        self.model.is_goal(self.state())
+    }
+
+    /// The available moves, in the model's order.
+    pub fn choices(&self) -> Result<Vec<Choice>, Diagnostic> {
+        (0..self.model.move_count()).filter_map(|id| Choice::of(&self.model, id, self.state()).transpose()).collect()
+    }
+
+    /// Makes move `id`, and says whether it was available.
+    pub fn play(&mut self, id: u32) -> Result<bool, Diagnostic> {
+        let choice = if id < self.model.move_count() { Choice::of(&self.model, id, self.state())? } else { None };
+        Ok(choice.map(|choice| self.made.push(choice)).is_some())
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> Option<Choice> {
+        self.made.pop()
+    }
+
+    pub fn restart(&mut self) {
+        self.made.clear();
+    }
+
+    /// How far the goal is, and the move that leads toward it.
+    pub fn outlook(&mut self) -> Result<Outlook, Diagnostic> {
+        self.guide.outlook(self.made.last().map_or(self.model.start(), |last| &last.state))
+    }
+
+    /// The length of a shortest solution from the start, if that can be found.
+    pub fn shortest(&mut self) -> Result<Option<u64>, Diagnostic> {
+        Ok(match self.guide.outlook(self.model.start())? {
+            Outlook::Solved => Some(0),
+            Outlook::Open { left, .. } => Some(left),
+            Outlook::Lost | Outlook::Unknown => None,
+        })
+    }
+}
