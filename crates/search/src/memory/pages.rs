@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// From this size an array has pages of its own, which go back to the system the moment that it is dropped.
 const MAP_FROM: usize = 256 << 10;
@@ -37,6 +37,14 @@ impl Words {
         #[cfg(target_os = "linux")]
         let _ = map.advise_range(memmap2::Advice::HugePage, skip, bytes - bytes % HUGE_PAGE);
         Some(Words(Backing::Mapped { map, skip, len }))
+    }
+
+    /// Takes all the pages now. A page that is read before it is written faults twice, and interrupts other threads.
+    pub fn touch(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Backing::Mapped { map, skip, len } = &self.0 {
+            let _ = map.advise_range(memmap2::Advice::PopulateWrite, *skip, len * 8);
+        }
     }
 }
 

@@ -1,4 +1,7 @@
-//! Turns bitmaps into sorted keys.
+//! Bitmaps of keys, and loops over keys that have no branch to mispredict.
+//!
+//! Some processors, and some virtual machines, let no read go ahead until the address of every earlier write is
+//! known. So these loops read several keys before they write anything whose place depends on one of them.
 
 /// How far past the keys that it reports `extract` may write.
 pub(crate) const OVERRUN: usize = 4;
@@ -18,6 +21,37 @@ pub(crate) fn extract(mut word: u64, base: u64, out: &mut [u64]) -> usize {
             return count;
         }
     }
+}
+
+/// Moves the keys that pass `test` to the front, and returns them.
+#[inline(always)]
+pub(crate) fn retain(keys: &mut [u64], mut test: impl FnMut(u64) -> bool) -> &mut [u64] {
+    let mut kept = 0;
+    for start in (0..keys.len()).step_by(64) {
+        let (mut passed, mut bit) = (0u64, 0);
+        for_each(&keys[start..keys.len().min(start + 64)], |key| {
+            passed |= u64::from(test(key)) << bit;
+            bit += 1;
+        });
+        while passed != 0 {
+            keys[kept] = keys[start + passed.trailing_zeros() as usize];
+            (passed, kept) = (passed & (passed - 1), kept + 1);
+        }
+    }
+    &mut keys[..kept]
+}
+
+/// Calls `each` for every key, reading them four at a time.
+#[inline(always)]
+pub(crate) fn for_each(keys: &[u64], mut each: impl FnMut(u64)) {
+    let (groups, rest) = keys.as_chunks();
+    for &[a, b, c, d] in groups {
+        each(a);
+        each(b);
+        each(c);
+        each(d);
+    }
+    rest.iter().copied().for_each(each);
 }
 
 /// A set of small numbers that can be emptied in order, in time that depends little on their range.
@@ -47,11 +81,12 @@ impl Sieve {
 
     pub fn insert(&mut self, keys: &[u64]) {
         let (bits, summary) = (&mut self.bits[..], &mut self.summary[..]);
-        for key in keys {
-            let at = (key - self.base) as usize;
+        let base = self.base;
+        for_each(keys, |key| {
+            let at = (key - base) as usize;
             bits[at / 64] |= 1 << (at % 64);
             summary[at / 4096] |= 1 << (at / 64 % 64);
-        }
+        });
     }
 
     /// Moves the keys to the front of `out`, in order, and returns how many there are.

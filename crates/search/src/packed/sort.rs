@@ -11,6 +11,9 @@ const FEW: usize = 48;
 /// The most bits that one pass sorts by: more buckets than this would not stay in cache.
 const DIGIT: u32 = 11;
 
+/// Neighbouring keys often share a bucket. They take turns at this many counters, so that none waits for another.
+const STREAMS: usize = 4;
+
 /// The buffers for sorting, which take as much memory as the keys.
 #[derive(Default)]
 pub(crate) struct Sorter {
@@ -86,24 +89,38 @@ impl Radix<'_> {
             self.done += self.sieve.drain(&mut self.keys[self.done..range.end]);
             return;
         }
-        let digit = DIGIT.min(from.len().ilog2() - 2);
-        let bucket = |key: u64| (key >> (bits - digit)) as usize & ((1 << digit) - 1);
-        let mut ends = vec![0u32; 1 << digit];
-        from.iter().for_each(|&key| ends[bucket(key)] += 1);
-        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
-        for &key in &*from {
-            let end = &mut ends[bucket(key)];
-            to[*end as usize] = key;
-            *end += 1;
-        }
+        let digit = DIGIT.min(from.len().ilog2() - 3);
+        let ends = scatter(from, to, 1 << digit, |key| (key >> (bits - digit)) as usize & ((1 << digit) - 1));
         let mut start = range.start;
-        for end in ends.into_iter().map(|end| range.start + end as usize) {
+        for end in ends.into_iter().map(|ends| range.start + ends[STREAMS - 1] as usize) {
             if end > start {
                 self.sort(start..end, !in_spare);
             }
             start = end;
         }
     }
+}
+
+/// Copies the keys in order of bucket. The last number for each bucket is where it ends.
+#[inline(always)]
+fn scatter(from: &[u64], to: &mut [u64], buckets: usize, bucket: impl Fn(u64) -> usize) -> Vec<[u32; STREAMS]> {
+    let mut places = vec![[0u32; STREAMS]; buckets];
+    let (groups, rest) = from.as_chunks::<STREAMS>();
+    for group in groups {
+        group.map(&bucket).into_iter().enumerate().for_each(|(stream, bucket)| places[bucket][stream] += 1);
+    }
+    rest.iter().for_each(|&key| places[bucket(key)][0] += 1);
+    places.as_flattened_mut().iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+    let mut place = |key, stream: usize| {
+        let place = &mut places[bucket(key)][stream];
+        std::mem::replace(place, *place + 1) as usize
+    };
+    for &group in groups {
+        let places: [usize; STREAMS] = std::array::from_fn(|stream| place(group[stream], stream));
+        places.into_iter().zip(group).for_each(|(place, key)| to[place] = key);
+    }
+    rest.iter().for_each(|&key| to[place(key, 0)] = key);
+    places
 }
 
 #[cfg(test)]

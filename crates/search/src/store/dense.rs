@@ -11,8 +11,8 @@ use super::Store;
 use crate::context::Context;
 use crate::crew::{self, Lockers};
 use crate::memory::budget::Claim;
-use crate::memory::pages::{SharedWords, Words, prefetch};
-use crate::packed::bits::{OVERRUN, extract};
+use crate::memory::pages::{SharedWords, Words};
+use crate::packed::bits::{OVERRUN, extract, retain};
 use crate::packed::codec::BLOCK;
 use crate::packed::merge::Bench;
 use crate::packed::piece::{BLOCKS, Run};
@@ -24,9 +24,6 @@ const THIN: u64 = 2048;
 
 /// A layer with fewer states than this is not worth sorting.
 const UNSORTED: usize = 512;
-
-/// How many candidates ahead the bitmap is fetched.
-const AHEAD: usize = 32;
 
 pub(super) struct Dense {
     seen: SharedWords,
@@ -135,22 +132,13 @@ impl Store for Dense {
         context.to_keys(ranks);
         let seen = self.seen.shared();
         // Most candidates are old. They go first, without a branch to mispredict or a lock to wait for.
-        let mut kept = 0;
-        ranks.iter().take(AHEAD).for_each(|&rank| prefetch(seen, rank as usize / 64));
-        for at in 0..ranks.len() {
-            if let Some(&rank) = ranks.get(at + AHEAD) {
-                prefetch(seen, rank as usize / 64);
-            }
-            let rank = ranks[at];
-            ranks[kept] = rank;
-            kept += (!seen[rank as usize / 64].load(Relaxed) >> (rank % 64) & 1) as usize;
-        }
+        let ranks = retain(ranks, |rank| seen[rank as usize / 64].load(Relaxed) >> (rank % 64) & 1 == 0);
         let set = |rank: u64| seen[rank as usize / 64].fetch_or(1 << (rank % 64), Relaxed) & 1 << (rank % 64) == 0;
         if self.thick.load(Relaxed) {
-            ranks[..kept].iter().for_each(|&rank| _ = set(rank));
+            ranks.iter().for_each(|&rank| _ = set(rank));
         } else {
             let mut list = self.lists.lock(lane);
-            list.extend(ranks[..kept].iter().filter(|&&rank| set(rank)));
+            list.extend(ranks.iter().filter(|&&rank| set(rank)));
             if list.len() > self.longest_list {
                 self.thick.store(true, Relaxed);
             }

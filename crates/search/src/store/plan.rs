@@ -61,7 +61,9 @@ impl Outlook {
         if self.kind == StoreKind::Small && (!free_choice || self.held <= GROWN) {
             return None;
         }
-        let worth = self.hashed_bytes(context) * DENSE_PREMIUM;
+        // A table that forgets is small for the work that it has done, and that work is what bitmaps would save.
+        let worked = self.total.clamp(self.held, self.held * 4);
+        let worth = worked * HASHED_BYTES * DENSE_PREMIUM;
         if free_choice && self.dense_bytes(context).is_some_and(|bytes| bytes <= worth) {
             return Some(StoreKind::Dense);
         }

@@ -6,6 +6,7 @@
 use super::Store;
 use crate::context::Context;
 use crate::crew::{self, Lockers};
+use crate::packed::bits::retain;
 use crate::packed::codec::BLOCK;
 use crate::packed::merge::{Bench, fan_in, merge};
 use crate::packed::piece::Run;
@@ -15,6 +16,9 @@ use crate::{Horizon, Stop};
 /// The most words in a buffer. A larger one would drop more repeats, but sort more slowly.
 const LARGEST_BUFFER: u64 = 1 << 21;
 
+/// The recent candidates that a lane remembers.
+const RECENT: usize = 1 << 15;
+
 /// Old layers of about the same size are merged when there are this many.
 const OLD_FAN_IN: usize = 8;
 
@@ -22,6 +26,21 @@ const OLD_FAN_IN: usize = 8;
 struct Lane {
     bench: Bench,
     runs: Vec<Run>,
+    /// Recent one-word candidates, by hash. Neighbours in a sorted layer share many successors, and this drops most
+    /// of the repeats for much less than sorting them would cost.
+    recent: Vec<u64>,
+}
+
+/// Drops the keys that are in `recent`, and puts the others there.
+fn drop_recent<'k>(keys: &'k mut [u64], recent: &mut Vec<u64>) -> &'k mut [u64] {
+    let slot = |key: u64| (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RECENT.ilog2())) as usize;
+    if recent.is_empty() {
+        // No slot may start with a key that belongs in it.
+        recent.resize(RECENT, 0);
+        recent[slot(0)] = 1;
+    }
+    let recent = &mut recent[..RECENT];
+    retain(keys, |key| std::mem::replace(&mut recent[slot(key)], key) != key)
 }
 
 pub(super) struct Sorted {
@@ -52,7 +71,10 @@ impl Sorted {
 impl Store for Sorted {
     fn add(&self, context: &Context, lane: usize, mut candidates: &mut [u64]) -> Result<(), Stop> {
         context.to_keys(candidates);
-        let Lane { bench, runs } = &mut *self.lanes.lock(lane);
+        let Lane { bench, runs, recent } = &mut *self.lanes.lock(lane);
+        if context.words == 1 {
+            candidates = drop_recent(candidates, recent);
+        }
         let full = self.capacity * context.words;
         bench.keys.reserve_exact(full.saturating_sub(bench.keys.len()));
         while let Some(now) = candidates.split_off_mut(..full - bench.keys.len()) {
@@ -68,7 +90,7 @@ impl Store for Sorted {
 
     fn finish(&mut self, context: &Context) -> Result<Pile, Stop> {
         let waiting: usize = self.lanes.iter_mut().map(|lane| lane.bench.keys.len()).sum();
-        crew::share(context.threads_for(waiting as u64 / 2), self.lanes.iter_mut(), |_, Lane { bench, runs }| {
+        crew::share(context.threads_for(waiting as u64 / 2), self.lanes.iter_mut(), |_, Lane { bench, runs, .. }| {
             runs.push(bench.pack(context)?);
             Ok(())
         })?;

@@ -1,14 +1,23 @@
 //! A hash set of whole states, with linear probing. A slot of zeros is empty.
+//!
+//! One-word states are probed a cache line at a time. A line fills from the left, and is searched without a branch.
 
 use super::Sink;
 use crate::Stop;
 use crate::context::{BATCH, Context};
 use crate::index::{hash, same};
 use crate::memory::budget::Claim;
-use crate::memory::pages::{Words, prefetch};
+use crate::memory::pages::{HUGE_PAGE, Words, prefetch};
+use crate::packed::bits::retain;
 
-/// The states whose slots are fetched together, before any is looked at.
-const GROUP: usize = 64;
+/// The most states that are added between two looks at the table's load.
+const GROUP: usize = 256;
+
+/// How many states ahead a slot is fetched.
+const AHEAD: usize = 24;
+
+/// The words of a cache line.
+const LINE: usize = 8;
 
 /// A table with fewer slots than this stays in cache, where short probes matter more than memory.
 const CACHED: usize = 1 << 14;
@@ -38,8 +47,8 @@ pub(crate) use for_width;
 pub(super) struct Table {
     slots: Words,
     capacity: usize,
-    /// The capacity with which the table starts, when it is first used.
-    first_capacity: usize,
+    /// The capacity that the table will grow to, before it is rounded to whole pages.
+    next_capacity: usize,
     len: usize,
     /// Whether the state of all zeros is in the set.
     has_zero: bool,
@@ -49,7 +58,8 @@ pub(super) struct Table {
 
 #[inline(always)]
 fn home(state: &[u64], capacity: usize) -> usize {
-    ((u128::from(hash(state)) * capacity as u128) >> 64) as usize
+    let slot = ((u128::from(hash(state)) * capacity as u128) >> 64) as usize;
+    if state.len() == 1 { slot / LINE * LINE } else { slot }
 }
 
 #[inline(always)]
@@ -61,6 +71,19 @@ fn is_zero(state: &[u64]) -> bool {
 #[inline(always)]
 fn place(slots: &mut [u64], words: usize, at: usize, state: &[u64]) -> bool {
     let mut at = at * words;
+    while let [key] = *state {
+        let line: &mut [u64; LINE] = slots[at..].first_chunk_mut().expect("a table is whole lines");
+        let is_new = line.iter().fold(true, |is_new, &other| is_new & (other != key));
+        if line[LINE - 1] == 0 {
+            let free = [4, 2, 1].iter().fold(0, |free, step| free + step * usize::from(line[free + step - 1] != 0));
+            line[free] = key * u64::from(is_new);
+            return is_new;
+        }
+        if !is_new {
+            return false;
+        }
+        at = if at + LINE == slots.len() { 0 } else { at + LINE };
+    }
     loop {
         let slot = &mut slots[at..at + words];
         if same(slot, state) {
@@ -77,15 +100,29 @@ fn place(slots: &mut [u64], words: usize, at: usize, state: &[u64]) -> bool {
 impl Table {
     pub fn new(context: &Context, capacity: usize) -> Table {
         let (slots, claim, words) = (Words::default(), context.claim(0), context.words);
-        Table { slots, capacity: 0, first_capacity: capacity.max(4 * GROUP), len: 0, has_zero: false, words, claim }
+        Table {
+            slots,
+            capacity: 0,
+            next_capacity: capacity.max(2 * GROUP).next_multiple_of(LINE),
+            len: 0,
+            has_zero: false,
+            words,
+            claim,
+        }
     }
 
     /// Adds the states, moves those that were new to the front, and returns them.
     pub fn insert<'s>(&mut self, context: &Context, states: &'s mut [u64]) -> Result<&'s [u64], Stop> {
         let (words, mut kept) = (self.words, 0);
         for start in (0..states.len()).step_by(GROUP * words) {
-            let quarters = if self.capacity < CACHED { 1 } else { 3 };
-            if self.len + GROUP > self.capacity / 4 * quarters {
+            let percent = if self.capacity < CACHED {
+                50
+            } else if words == 1 {
+                80
+            } else {
+                75
+            };
+            if self.len + GROUP > self.capacity * percent / 100 {
                 self.grow(context)?;
             }
             kept = for_width!(words => self.insert_group(words, states, start, kept));
@@ -97,25 +134,28 @@ impl Table {
     fn insert_group(&mut self, words: usize, states: &mut [u64], start: usize, mut kept: usize) -> usize {
         let (slots, kept_before) = (&mut *self.slots, kept);
         let (mut homes, count) = ([0; GROUP], GROUP.min((states.len() - start) / words));
+        let fetch = |slots: &[u64], home: usize| {
+            prefetch(slots, home * words);
+            if words > 1 {
+                prefetch(slots, home * words + LINE);
+            }
+        };
         for (slot, state) in homes.iter_mut().zip(states[start..].chunks_exact(words)) {
             *slot = home(state, self.capacity);
-            prefetch(slots, *slot * words);
-            if words > 2 {
-                prefetch(slots, *slot * words + 8);
-            }
         }
-        for (number, &home) in homes[..count].iter().enumerate() {
+        homes[..AHEAD].iter().for_each(|&home| fetch(slots, home));
+        for number in 0..count {
+            fetch(slots, homes[(number + AHEAD) % GROUP]);
             let at = start + number * words;
             let state = &states[at..at + words];
-            let is_new = if is_zero(state) {
-                !std::mem::replace(&mut self.has_zero, true)
-            } else {
-                place(slots, words, home, state)
+            let is_new = match is_zero(state) {
+                true => !std::mem::replace(&mut self.has_zero, true),
+                false => place(slots, words, homes[number], state),
             };
-            if is_new {
+            if is_new || words == 1 {
                 states.copy_within(at..at + words, kept);
-                kept += words;
             }
+            kept += words * usize::from(is_new);
         }
         self.len += (kept - kept_before) / words;
         kept
@@ -124,14 +164,31 @@ impl Table {
     /// Slots are in order of hash in both tables, so this reads and writes memory in order.
     fn grow(&mut self, context: &Context) -> Result<(), Stop> {
         let words = self.words;
-        let capacity = self.first_capacity.max(self.capacity * if self.capacity < CACHED { 4 } else { 2 });
+        let (wanted, page) = (self.next_capacity, HUGE_PAGE / 8);
+        self.next_capacity *= if wanted < CACHED { 4 } else { 2 };
+        let capacity =
+            if wanted * words < page * 3 / 4 { wanted } else { (wanted * words + page / 2) / page * page / words };
         let mut slots = Words::zeroed(capacity * words).ok_or_else(|| context.budget.reached())?;
         self.claim.set(capacity * words * 8);
-        let new = &mut *slots;
-        for chunk in self.slots.chunks_mut(BATCH * words) {
-            for_width!(words => for state in occupied(chunk, words).chunks_exact(words) {
-                place(new, words, home(state, capacity), state);
-            });
+        slots.touch();
+        let (new, old) = (&mut *slots, self.slots.chunks_mut(BATCH * words));
+        if words == 1 {
+            // Neighbours go to the same line, so searching it for a free slot would wait on the last write each time.
+            let mut filled = vec![0u8; capacity / LINE];
+            for chunk in old {
+                for &key in &*occupied(chunk, 1) {
+                    let mut line = home(&[key], capacity) / LINE;
+                    while usize::from(filled[line]) == LINE {
+                        line = (line + 1) % filled.len();
+                    }
+                    new[line * LINE + usize::from(filled[line])] = key;
+                    filled[line] += 1;
+                }
+            }
+        } else {
+            for state in old.flat_map(|chunk| occupied(chunk, words).chunks_exact(words)) {
+                for_width!(words => place(new, words, home(&state[..words], capacity), &state[..words]));
+            }
         }
         (self.slots, self.capacity) = (slots, capacity);
         Ok(())
@@ -139,7 +196,7 @@ impl Table {
 
     /// Empties the table, and keeps its memory only if it was well used.
     pub fn clear(&mut self) {
-        if self.len * 8 < self.capacity && self.capacity > 16 * GROUP {
+        if self.len * 8 < self.capacity && self.capacity > 4 * GROUP {
             self.release();
         } else if self.len > 0 {
             self.slots.fill(0);
@@ -148,7 +205,7 @@ impl Table {
     }
 
     fn release(&mut self) {
-        (self.slots, self.capacity, self.first_capacity) = (Words::default(), 0, 4 * GROUP);
+        (self.slots, self.capacity, self.next_capacity) = (Words::default(), 0, 2 * GROUP);
         self.claim.set(0);
     }
 
@@ -167,6 +224,9 @@ impl Table {
 /// Moves the states among these slots to the front, and returns them.
 #[inline(always)]
 fn occupied(slots: &mut [u64], words: usize) -> &mut [u64] {
+    if words == 1 {
+        return retain(slots, |key| key != 0);
+    }
     let mut kept = 0;
     for number in 0..slots.len() / words {
         let slot = number * words..(number + 1) * words;
