@@ -194,7 +194,7 @@ impl Model {
                 return Err(Diagnostic::new(variable.span, format!("this permutation has {twice} twice")));
             }
         }
-        let mut touched = rules.expectations.iter().filter(|expectation| is_touched(&expectation.condition));
+        let mut touched = rules.expectations.iter().filter(|expectation| is_touched(&expectation.complaint));
         touched.try_for_each(|expectation| check::hold(expectation, &mut self.machine(&self.start)))
     }
 }

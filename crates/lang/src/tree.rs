@@ -155,10 +155,10 @@ pub struct Symmetry {
 /// An `expect`.
 #[derive(Debug)]
 pub struct Expectation {
-    /// What must hold.
-    pub condition: Body,
-    /// What to say if it does not.
-    pub message: Body,
+    /// What to say if it does not hold; else `none`.
+    pub complaint: Body,
+    /// The condition.
+    pub span: Span,
 }
 
 /// A `notation`.

@@ -9,10 +9,12 @@ use crate::tree::{Expr, Op};
 use crate::types::{DIRECTIONS, Kind, Type};
 use std::sync::Arc;
 
-const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall"];
+const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall", "step"];
 const OF_CELLS: &[&str] = &["row", "column", "mirrored", "flipped", "transposed", "flood", "min", "max"];
-const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns"];
+const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns", "letter"];
 const OF_CELL_SETS: &[&str] = &["len", "flood"];
+/// The symbols of cells that `step` does not enter.
+const BLOCKS: [&str; 2] = ["#", "█"];
 pub(super) const METHODS: [&[&str]; 3] = [OF_GRIDS, OF_CELLS, OF_DIRECTIONS];
 
 pub(super) fn methods_of(ty: &Type) -> &'static [&'static str] {
@@ -38,7 +40,7 @@ fn shape_of(ty: &Type) -> Option<Shape> {
 fn by_direction(direction: Expr, ty: Type, entry: impl Fn(i64, i64) -> Value) -> Expr {
     let (table, span) = (DIRECTIONS.iter().map(|&(_, rows, columns)| entry(rows, columns)).collect(), direction.span);
     let compass = Type::whole(Kind::direction());
-    let element = if ty.domain().is_some() { compass.clone() } else { ty.clone() };
+    let element = if ty.kind().is_some_and(Kind::is_direction) { compass.clone() } else { ty.clone() };
     build::apply(
         Op::Index,
         [build::value(Value::list(table), Type::array(compass, element), span), direction],
@@ -170,6 +172,13 @@ impl Checker<'_> {
             "opposite" => |rows, columns| (-rows, -columns),
             "turned_left" => |rows, columns| (-columns, rows),
             "turned_right" => |rows, columns| (columns, -rows),
+            "letter" => {
+                let texts = self.rules.texts.clone();
+                return by_direction(direction, Type::TEXT, |rows, columns| {
+                    let letters = [["U", "", "D"][(rows + 1) as usize], ["L", "", "R"][(columns + 1) as usize]];
+                    Value::Int(texts.key(&letters.concat()))
+                });
+            }
             _ => return build::field(self.offset(direction), usize::from(name == "columns")),
         };
         let ty = if Type::dir().covers(&direction.ty) { Type::dir() } else { Type::whole(Kind::direction()) };
@@ -227,7 +236,30 @@ impl Checker<'_> {
             ("symbols", false) => {
                 self.operation(Op::Symbols, call, &[("except", style.symbol())], Type::set(style.symbol()))
             }
+            ("step", _) => self.open_step(call, style, cell),
             _ => self.operation(Op::Wall, call, &[("cell", cell), ("side", Type::dir())], Type::BOOL),
         }
+    }
+
+    /// `grid.step(cell, side)`: the next cell, unless the edge, a thin wall or a block is in the way.
+    fn open_step(&mut self, call: Call, style: Style, cell: Type) -> Expr {
+        let (span, ty) = (call.span, cell.clone().optional());
+        let parameters = [("cell".to_owned(), cell.clone()), ("side".to_owned(), Type::dir())];
+        let Some(arguments) = self.arguments("step", &parameters, call.arguments, span) else {
+            return self.broken(span);
+        };
+        let mut statements = Vec::new();
+        let [grid, from, side] =
+            [&call.whole, &arguments[0], &arguments[1]].map(|part| self.keep(part.clone(), &mut statements));
+        let next = build::apply(Op::Step, [from.clone(), self.offset(side.clone())], ty.clone(), span);
+        let next = self.keep(next, &mut statements);
+        let symbol = build::apply(Op::Index, [grid.clone(), build::retyped(next.clone(), cell)], style.symbol(), span);
+        let blocks = BLOCKS.iter().filter(|_| style != Style::Numbers);
+        let is_shut = blocks.fold(
+            build::or(build::is_none(next.clone()), build::apply(Op::Wall, [grid, from, side], Type::BOOL, span)),
+            |shut, block| build::or(shut, build::test(Op::Equal, symbol.clone(), self.literal_text(block, span), span)),
+        );
+        statements.push(build::branch(is_shut, build::none(span), next, ty, span));
+        build::block(statements, span)
     }
 }

@@ -36,7 +36,7 @@ impl Checker<'_> {
                     self.fail(Diagnostic::new(span, "a model has one `goal`").hint("join the two with `and` or `or`"));
                 }
             }
-            Declared::Expect { condition, message } => self.expectation(condition, message),
+            Declared::Expect { condition, clauses, message } => self.expectation(condition, clauses, message),
             Declared::Caption(caption, text) => self.caption(*caption, text, span)?,
             Declared::Notation { template, separator } => self.notation(template, separator.as_ref(), span)?,
             Declared::View(body) => self.view(body, span),
@@ -198,12 +198,11 @@ impl Checker<'_> {
         Some(Global::Function(Rc::new(Signature { index, parameters, result: Some(result), uses: Some(uses) })))
     }
 
-    fn expectation(&mut self, condition: &ast::Expr, message: &ast::Expr) {
-        let (condition, uses) = self.body(Powers::default(), |checker| checker.expect(condition, &Type::BOOL));
-        let (message, message_uses) = self.body(Powers::default(), |checker| checker.value(message, None));
-        let expectation = Expectation { condition, message };
+    fn expectation(&mut self, condition: &ast::Expr, clauses: &[ast::Clause], message: &ast::Expr) {
+        let (complaint, uses) = self.body(Powers::default(), |checker| checker.complaint(condition, clauses, message));
+        let expectation = Expectation { complaint, span: condition.span };
         if !uses.is_broken
-            && !message_uses.is_broken
+            && !self.has_given_up
             && let Err(error) = hold(&expectation, &mut Machine::new(&self.rules, &self.values, &self.start))
         {
             self.fail(error);

@@ -85,6 +85,17 @@ impl Checker<'_> {
         folded(Fold::Each, self.generator(clauses, false, |checker| checker.statement(body)), Type::Nothing, span)
     }
 
+    /// The message of an `expect`, for the first turn of its loops in which the condition fails.
+    pub(super) fn complaint(&mut self, condition: &ast::Expr, clauses: &[ast::Clause], message: &ast::Expr) -> Expr {
+        let mut failure = None;
+        let mut generator = self.generator(clauses, false, |checker| {
+            failure = Some(Clause::If(build::not(checker.expect(condition, &Type::BOOL))));
+            checker.expect(message, &Type::TEXT)
+        });
+        generator.clauses.extend(failure);
+        folded(Fold::First, generator, Type::TEXT.optional(), condition.span)
+    }
+
     pub(super) fn comprehension(
         &mut self,
         bracket: Bracket,

@@ -117,10 +117,10 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<
 
 /// Tests an `expect`.
 pub(crate) fn hold(expectation: &Expectation, machine: &mut Machine) -> Result<(), Diagnostic> {
-    if machine.run(&expectation.condition, &[])?.is_true() {
-        return Ok(());
+    match machine.run(&expectation.complaint, &[])? {
+        Value::None => Ok(()),
+        message => Err(Diagnostic::new(expectation.span, machine.texts().text(message.int()))),
     }
-    Err(Diagnostic::new(expectation.condition.expr.span, machine.text(&expectation.message, &[])?))
 }
 
 impl Checker<'_> {

@@ -66,6 +66,10 @@ impl<'a> Machine<'a> {
         }
     }
 
+    pub fn texts(&self) -> &crate::Texts {
+        &self.rules.texts
+    }
+
     pub fn run(&mut self, body: &Body, arguments: &[Value]) -> Outcome {
         self.enter(body.locals, arguments);
         self.eval(&body.expr)

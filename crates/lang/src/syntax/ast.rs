@@ -28,7 +28,7 @@ pub enum Declared {
     Move(Box<Move>),
     Symmetry { name: Name, body: Expr },
     Goal(Expr),
-    Expect { condition: Expr, message: Expr },
+    Expect { condition: Expr, clauses: Vec<Clause>, message: Expr },
     Caption(Caption, Expr),
     Notation { template: Expr, separator: Option<Expr> },
     Columns(Vec<Expr>),

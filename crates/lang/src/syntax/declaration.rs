@@ -135,8 +135,9 @@ impl Parser<'_> {
 
     fn expectation(&mut self) -> Parsed<Declared> {
         let condition = self.expression()?;
+        let clauses = if self.sees("for") { self.nested(Self::clauses)? } else { Vec::new() };
         self.expect("else")?;
-        Ok(Declared::Expect { condition, message: self.required_text()? })
+        Ok(Declared::Expect { condition, clauses, message: self.required_text()? })
     }
 
     fn caption(&mut self, caption: Caption) -> Parsed<Declared> {
