@@ -37,6 +37,13 @@ impl Checker<'_> {
         let text = &self.settings[position].value;
         let span = Span::new(Origin::Setting(position as u32), 0..text.len());
         let wanted = ty.cloned().unwrap_or_else(|| self.apart(|checker| checker.value(default, None)).0.ty.widened());
+        // A bare drawing may be huge, and is not worth parsing.
+        if let Node::Drawing(style, ..) = default.node
+            && !text.contains('"')
+            && text.trim() != "none"
+        {
+            return self.drawing(style, text, span);
+        }
         let written = parse_expression(text, span.origin);
         let is_quoted = matches!(written, Ok(ast::Expr { node: Node::Text(_) | Node::Drawing(..) | Node::None, .. }));
         let given = match (&default.node, written) {

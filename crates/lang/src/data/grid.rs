@@ -92,20 +92,22 @@ impl Grid {
             return Err(row.error("this row has a tab, which could stand for any number of cells; use spaces"));
         }
         let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
-        let shape = shape_of(width, rows)?;
+        if style == Style::Maze && walls::are_thin(rows) {
+            return walls::read(rows, width);
+        }
+        let shape = shape_of(width, rows.len(), rows[0])?;
         let mut symbols = Vec::with_capacity(shape.area() as usize);
         for row in rows {
             symbols.extend(row.text.chars().chain(std::iter::repeat(' ')).take(width).map(|symbol| symbol as i64));
         }
-        let drawn = Grid { shape, symbols, walls: Vec::new() };
-        if style == Style::Maze && walls::are_thin(rows) { walls::read(&drawn, rows) } else { Ok(drawn) }
+        Ok(Grid { shape, symbols, walls: Vec::new() })
     }
 
     fn of_words(style: Style, rows: &[Row], texts: &Texts) -> Result<Grid, Misdrawn> {
         let is_gap = |c: char| c.is_whitespace() || c == ',' && style == Style::Numbers;
         let words = |row: &Row<'_>| row.text.split(is_gap).filter(|word| !word.is_empty()).count();
         let width = words(&rows[0]);
-        let shape = shape_of(width, rows)?;
+        let shape = shape_of(width, rows.len(), rows[0])?;
         let mut symbols = Vec::new();
         for row in rows {
             if words(row) != width || width == 0 {
@@ -122,10 +124,10 @@ impl Grid {
     }
 }
 
-fn shape_of(width: usize, rows: &[Row]) -> Result<Shape, Misdrawn> {
-    if (width as u64).saturating_mul(rows.len() as u64) > limits::ELEMENTS {
-        let size = format!("{width} by {}", rows.len());
-        return Err(rows[0].error(format!("this grid is {size}, over the limit of {} cells", limits::ELEMENTS)));
+pub(super) fn shape_of(width: usize, height: usize, first: Row) -> Result<Shape, Misdrawn> {
+    if (width as u64).saturating_mul(height as u64) > limits::ELEMENTS {
+        let size = format!("{width} by {height}");
+        return Err(first.error(format!("this grid is {size}, over the limit of {} cells", limits::ELEMENTS)));
     }
-    Ok(Shape { width: width as i64, height: rows.len() as i64 })
+    Ok(Shape { width: width as i64, height: height as i64 })
 }

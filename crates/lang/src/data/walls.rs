@@ -1,6 +1,7 @@
 //! Mazes with thin walls: `+--+`, `o---o` and box-drawing characters.
 //!
-//! Lines of posts and lines of cells take turns, and the posts stand at even spaces.
+//! Lines of posts and lines of cells take turns, and the posts stand at even spaces. A drawing in box characters
+//! may leave out the lines of cells, since its posts show where the walls between them run.
 
 use super::{Grid, Misdrawn, Row, Shape};
 
@@ -8,27 +9,31 @@ const UP: i64 = 0;
 const DOWN: i64 = 1;
 const LEFT: i64 = 2;
 const RIGHT: i64 = 3;
+const WIDEST_CELL: usize = 32;
+/// The box characters with an arm that runs down, and those with one that runs up.
+const RUN_DOWN: &str = "│┃║┌┐├┤┬┼╷╭╮┏┓┣┫┳╋╻╔╗╠╣╦╬";
+const RUN_UP: &str = "│┃║└┘├┤┴┼╵╰╯┗┛┣┫┻╋╹╚╝╠╣╩╬";
 
 fn is_box(mark: char) -> bool {
     ('\u{2500}'..='\u{257f}').contains(&mark)
 }
 
 fn is_level(mark: char) -> bool {
-    "-_=─━═┄┅┈┉╌╍".contains(mark)
+    matches!(mark, '-' | '_' | '=' | '─' | '━' | '═' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍')
 }
 
 fn is_upright(mark: char) -> bool {
-    "|│┃║┆┇┊┋╎╏".contains(mark)
+    matches!(mark, '|' | '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏')
 }
 
 fn is_post(mark: char) -> bool {
-    "+o·".contains(mark) || is_box(mark) && !is_level(mark)
+    matches!(mark, '+' | 'o' | '·') || is_box(mark) && !is_level(mark)
 }
 
 /// Whether a drawing opens with a line of posts and thin walls.
 pub(super) fn are_thin(rows: &[Row]) -> bool {
     let top = rows[0].text;
-    let has_walls = rows.iter().step_by(2).any(|row| row.text.contains(is_level));
+    let has_walls = rows.iter().any(|row| row.text.contains(is_level));
     has_walls && top.contains(is_post) && top.chars().all(|mark| is_post(mark) || is_level(mark) || mark == ' ')
 }
 
@@ -36,50 +41,91 @@ fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// Reads the maze out of `drawn`, which has a cell for each character of `rows`.
-pub(super) fn read(drawn: &Grid, rows: &[Row]) -> Result<Grid, Misdrawn> {
-    let columns = drawn.shape.width as usize;
-    let mark =
-        |line: usize, column: usize| char::from_u32(drawn.symbols[line * columns + column] as u32).unwrap_or(' ');
-    if rows.len().is_multiple_of(2) || rows.len() < 3 {
+/// The lines of a drawing, one at a time: a large maze has many times more characters than cells.
+struct Lines<'a> {
+    rows: &'a [Row<'a>],
+    columns: usize,
+    /// Whether every row is a line of posts.
+    is_compact: bool,
+}
+
+impl Lines<'_> {
+    fn count(&self) -> usize {
+        if self.is_compact { self.rows.len() * 2 - 1 } else { self.rows.len() }
+    }
+
+    fn row(&self, line: usize) -> Row<'_> {
+        self.rows[if self.is_compact { line / 2 } else { line }]
+    }
+
+    fn marks(&self, line: usize) -> Vec<char> {
+        if self.is_compact && line % 2 == 1 {
+            let bar = |(above, below)| if RUN_DOWN.contains(above) || RUN_UP.contains(below) { '|' } else { ' ' };
+            return self.marks(line - 1).into_iter().zip(self.marks(line + 1)).map(bar).collect();
+        }
+        let mut marks: Vec<char> = self.row(line).text.chars().collect();
+        marks.resize(self.columns, ' ');
+        marks
+    }
+
+    /// The distance from one post to the next.
+    fn pitch(&self) -> Result<usize, Misdrawn> {
+        let mut pitch = 0;
+        for (position, row) in self.rows.iter().enumerate() {
+            let stands = if self.is_compact || position % 2 == 0 { is_post } else { is_upright };
+            let marks = row.text.chars().enumerate().filter(|&(_, mark)| mark != ' ' && stands(mark));
+            pitch = marks.fold(pitch, |pitch, (column, _)| gcd(column, pitch));
+            if pitch == 1 {
+                return Err(row.error("the posts and walls of this line are out of step with the others"));
+            }
+        }
+        if pitch > WIDEST_CELL {
+            return Err(self.rows[0].error(format!("these posts are over the limit of {WIDEST_CELL} columns apart")));
+        }
+        if pitch == 0 || !(self.columns - 1).is_multiple_of(pitch) {
+            let widest = self.rows.iter().find(|row| row.text.chars().count() == self.columns);
+            return Err(widest.unwrap_or(&self.rows[0]).error("this line does not end at a post or a wall"));
+        }
+        Ok(pitch)
+    }
+}
+
+/// Reads a maze whose longest row has so many `columns`.
+pub(super) fn read(rows: &[Row], columns: usize) -> Result<Grid, Misdrawn> {
+    let has_posts = |row: &Row| row.text.contains(|mark| is_box(mark) && !is_upright(mark));
+    let lines = Lines { rows, columns, is_compact: rows.iter().skip(1).step_by(2).any(has_posts) };
+    if lines.count().is_multiple_of(2) || lines.count() < 3 {
         return Err(
             rows[rows.len() - 1].error("a maze with thin walls ends with a line of posts, after a line of cells")
         );
     }
-    let mut pitch = 0;
-    for (line, row) in rows.iter().enumerate() {
-        let stands = if line % 2 == 0 { is_post } else { is_upright };
-        let here = (0..columns).filter(|&column| stands(mark(line, column))).fold(pitch, gcd);
-        if here == 1 {
-            return Err(row.error("the posts and walls of this line are out of step with the others"));
-        }
-        pitch = here;
-    }
-    if pitch == 0 || !(columns - 1).is_multiple_of(pitch) {
-        let widest = rows.iter().find(|row| row.text.chars().count() == columns).unwrap_or(&rows[0]);
-        return Err(widest.error("this line does not end at a post or a wall"));
-    }
-    let shape = Shape { width: ((columns - 1) / pitch) as i64, height: rows.len() as i64 / 2 };
-    let mut grid = Grid { shape, symbols: vec![' ' as i64; shape.area() as usize], walls: Vec::new() };
-    for cell in 0..shape.area() {
-        let (line, left) = ((cell / shape.width) as usize * 2 + 1, (cell % shape.width) as usize * pitch);
-        let inside = |line: usize| (left + 1..left + pitch).map(move |column| mark(line, column)).filter(|&c| c != ' ');
-        for (side, line) in [(UP, line - 1), (DOWN, line + 1)] {
-            if let Some(stray) = inside(line).find(|&c| !is_level(c)) {
-                return Err(rows[line].error(format!("`{stray}` stands between two posts, where only a wall can")));
+    let pitch = lines.pitch()?;
+    let (width, height) = ((columns - 1) / pitch, lines.count() / 2);
+    let shape = super::grid::shape_of(width, height, rows[0])?;
+    let mut grid = Grid { shape, symbols: vec![' ' as i64; width * height], walls: vec![0; width * height] };
+    for line in 0..lines.count() {
+        let (marks, first) = (lines.marks(line), ((line / 2).min(height - 1) * width) as i64);
+        let wrong = |message: String| Err(lines.row(line).error(message));
+        for (cell, left) in (first..).zip((0..columns - 1).step_by(pitch)) {
+            let mut inside = marks[left + 1..left + pitch].iter().copied().filter(|&mark| mark != ' ');
+            if line % 2 == 0 {
+                if let Some(stray) = inside.clone().find(|&mark| !is_level(mark)) {
+                    return wrong(format!("`{stray}` stands between two posts, where only a wall can"));
+                }
+                grid.set_wall(cell, if line / 2 < height { UP } else { DOWN }, inside.next().is_some());
+                continue;
             }
-            grid.set_wall(cell, side, inside(line).next().is_some());
-        }
-        for (side, post) in [(LEFT, mark(line, left)), (RIGHT, mark(line, left + pitch))] {
-            if post != ' ' && !is_upright(post) {
-                return Err(rows[line].error(format!("`{post}` stands between two cells, where only a wall can")));
+            for (side, bar) in [(LEFT, marks[left]), (RIGHT, marks[left + pitch])] {
+                if bar != ' ' && !is_upright(bar) {
+                    return wrong(format!("`{bar}` stands between two cells, where only a wall can"));
+                }
+                grid.walls[cell as usize] |= u8::from(bar != ' ') << side;
             }
-            grid.set_wall(cell, side, post != ' ');
+            grid.symbols[cell as usize] = inside.next().unwrap_or(' ') as i64;
+            if inside.next().is_some() {
+                return wrong(format!("cell {} holds more than one symbol", shape.name(cell)));
+            }
         }
-        if inside(line).count() > 1 {
-            return Err(rows[line].error(format!("cell {} holds more than one symbol", shape.name(cell))));
-        }
-        grid.symbols[cell as usize] = inside(line).next().unwrap_or(' ') as i64;
     }
     Ok(grid)
 }
