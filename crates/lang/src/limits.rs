@@ -2,8 +2,16 @@
 
 /// Bytes of source.
 pub const SOURCE_BYTES: usize = 16 << 20;
-/// Levels of brackets, blocks and operators in one expression.
+/// Words, numbers, texts and marks in the source.
+pub const TOKENS: usize = 1_000_000;
+/// Levels of brackets, blocks, operators and `match` arms in one expression.
 pub const NESTING: usize = 2_000;
+/// Levels of texts inside the values of texts.
+pub const TEXT_NESTING: usize = 16;
+/// Params in a model.
+pub const PARAMS: usize = 500;
+/// Parts of one type, with every name in it written out.
+pub const TYPE_PARTS: u64 = 1_000;
 /// Levels of arrays, lists, records and optionals in one type.
 pub const TYPE_NESTING: usize = 32;
 /// Elements in one array, list, set, grid or text.

@@ -1,7 +1,8 @@
 //! The grammar of declarations.
 
 use super::ast::{Caption, Declaration, Declared, Expr, Move, Name, Parameter, Role};
-use super::parser::{Parsed, Parser};
+use super::parser::{Parsed, Parser, Reported};
+use super::recovery::Items;
 use super::token::Kind;
 
 type Rule = fn(&mut Parser) -> Parsed<Declared>;
@@ -30,33 +31,18 @@ const DECLARATIONS: &[(&str, Rule)] = &[
 
 impl Parser<'_> {
     pub fn declarations(&mut self) -> Vec<Declaration> {
-        self.lines(|_| false, Self::declaration)
+        self.lines(Items::Declarations, Self::declaration)
     }
 
     fn declaration(&mut self) -> Parsed<Declaration> {
         let first = self.peek();
         let Some((_, rule)) = DECLARATIONS.iter().find(|(word, _)| self.sees(word)) else {
-            return Err(self.not_a_declaration());
+            let error = self.not_a_declaration(DECLARATIONS.iter().map(|(word, _)| *word));
+            return Err(if first.kind == Kind::Invalid { Reported } else { self.report(error) });
         };
         self.advance();
         let kind = rule(self)?;
         Ok(Declaration { kind, span: first.span.to(self.last_span()), assigned: std::mem::take(&mut self.assigned) })
-    }
-
-    fn not_a_declaration(&mut self) -> super::parser::Reported {
-        let token = self.peek();
-        if token.kind == Kind::Invalid {
-            return super::parser::Reported;
-        }
-        let found = self.text(token.span).lines().next().unwrap_or("");
-        let error = crate::Diagnostic::new(token.span, format!("expected a declaration, found `{found}`"));
-        let error = match found {
-            "let" => error.hint("outside a move, write `const` for a fixed value or `var` for state"),
-            "def" | "function" => error.hint("a function starts with `fn`"),
-            _ => error.suggest(found, DECLARATIONS.iter().map(|(word, _)| *word)),
-        };
-        let fallback = "a model is made of `const`, `param`, `var`, `type`, `enum`, `fn`, `move` and `goal`";
-        self.report(if error.hints.is_empty() { error.hint(fallback) } else { error })
     }
 
     fn value(&mut self, role: Role) -> Parsed<Declared> {
@@ -66,8 +52,8 @@ impl Parser<'_> {
 
     /// `name: Type = value`, where the type may be left out.
     pub(super) fn binding(&mut self) -> Parsed<(Name, Option<Expr>, Expr)> {
-        let name = self.name("a name")?;
-        let ty = if self.eat(":") { Some(self.range()?) } else { None };
+        let name = self.name_or_blank()?;
+        let ty = if self.eat(":") { Some(self.written_type()?) } else { None };
         if !self.eat_on_line("=") {
             return Err(self.expected(&format!("`=` and a value for `{}`", name.text)));
         }
@@ -77,21 +63,18 @@ impl Parser<'_> {
     fn alias(&mut self) -> Parsed<Declared> {
         let name = self.name("the type's name")?;
         self.expect("=")?;
-        Ok(Declared::Type { name, ty: self.expression()? })
+        Ok(Declared::Type { name, ty: self.written_type()? })
     }
 
     fn enumeration(&mut self) -> Parsed<Declared> {
         let name = self.name("the enum's name")?;
-        self.expect("{")?;
-        let values =
-            self.separated("}", |parser| Ok((parser.name("the name of a value")?, parser.optional_text()?)))?;
+        let values = self.members(|parser| Ok((parser.name("the name of a value")?, parser.optional_text()?)))?;
         Ok(Declared::Enum { name, values })
     }
 
     fn record(&mut self) -> Parsed<Declared> {
         let name = self.name("the record's name")?;
-        self.expect("{")?;
-        Ok(Declared::Record { name, fields: self.separated("}", Self::typed_name)? })
+        Ok(Declared::Record { name, fields: self.members(Self::typed_name)? })
     }
 
     pub(super) fn typed_name(&mut self) -> Parsed<(Name, Expr)> {
@@ -99,14 +82,14 @@ impl Parser<'_> {
         if !self.eat(":") {
             return Err(self.expected(&format!("`:` and the type of `{}`", name.text)));
         }
-        Ok((name, self.range()?))
+        Ok((name, self.written_type()?))
     }
 
     fn function(&mut self) -> Parsed<Declared> {
         let name = self.name("the function's name")?;
         self.expect("(")?;
         let parameters = self.separated(")", Self::typed_name)?;
-        let result = if self.eat("->") { Some(self.range()?) } else { None };
+        let result = if self.eat("->") { Some(self.written_type()?) } else { None };
         Ok(Declared::Function { name, parameters, result, body: self.block()?, draws: false })
     }
 

@@ -39,15 +39,16 @@ impl Parser<'_> {
     }
 
     fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
-        let (start, depth) = (self.peek().span, self.depth);
-        let mut left = operand(self)?;
-        while let Some(&operator) = operators.iter().find(|operator| self.eat_on_line(operator.mark())) {
-            self.deepen()?;
-            let right = operand(self)?;
-            left = self.spanning(start, Node::Binary(operator, Box::new(left), Box::new(right)));
-        }
-        self.depth = depth;
-        Ok(left)
+        self.measured(|parser| {
+            let start = parser.peek().span;
+            let mut left = operand(parser)?;
+            while let Some(&operator) = operators.iter().find(|operator| parser.eat_on_line(operator.mark())) {
+                let right = operand(parser)?;
+                parser.push_down(1)?;
+                left = parser.spanning(start, Node::Binary(operator, Box::new(left), Box::new(right)));
+            }
+            Ok(left)
+        })
     }
 
     fn negation(&mut self) -> Parsed<Expr> {
@@ -56,14 +57,14 @@ impl Parser<'_> {
             let operand = self.nested(Self::negation)?;
             return Ok(self.spanning(start, Node::Not(Box::new(operand))));
         }
-        let (first, depth) = (self.range()?, self.depth);
-        let mut links = Vec::new();
-        while let Some(comparison) = self.comparison() {
-            self.deepen()?;
-            links.push((comparison, self.range()?));
-        }
-        self.depth = depth;
-        Ok(if links.is_empty() { first } else { self.spanning(start, Node::Compare(Box::new(first), links)) })
+        self.measured(|parser| {
+            let (first, mut links) = (parser.range()?, Vec::new());
+            while let Some(comparison) = parser.comparison() {
+                links.push((comparison, parser.range()?));
+                parser.push_down(1)?;
+            }
+            Ok(if links.is_empty() { first } else { parser.spanning(start, Node::Compare(Box::new(first), links)) })
+        })
     }
 
     fn comparison(&mut self) -> Option<Comparison> {
@@ -72,6 +73,10 @@ impl Parser<'_> {
             return Some(Comparison::NotIn);
         }
         COMPARISONS.iter().find(|(mark, _)| self.eat_on_line(mark)).map(|(_, comparison)| *comparison)
+    }
+
+    pub(super) fn written_type(&mut self) -> Parsed<Expr> {
+        self.range().map(as_type)
     }
 
     /// A range or anything tighter. Types are parsed at this level.
@@ -94,11 +99,12 @@ impl Parser<'_> {
 
     fn signed(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
+        if self.eat("+") {
+            let (zero, operand) = (Expr { node: Node::Int(0), span: start }, self.nested(Self::signed)?);
+            return Ok(self.spanning(start, Node::Binary(Operator::Add, Box::new(zero), Box::new(operand))));
+        }
         if !self.eat("-") {
-            let depth = self.depth;
-            let parsed = self.postfix();
-            self.depth = depth;
-            return parsed;
+            return self.measured(Self::postfix);
         }
         // The least `int` has no positive twin.
         if self.text(self.peek().span).replace('_', "") == i64::MIN.unsigned_abs().to_string() {
@@ -121,9 +127,6 @@ impl Parser<'_> {
                 Node::Call(Box::new(whole), self.separated(")", Self::argument)?)
             } else if self.eat_on_line("[") {
                 let index = self.with_lines(false, Self::expression)?;
-                if self.sees(",") {
-                    return Err(self.report(self.mismatch("`]`").hint("index one step at a time: `table[i][j]`")));
-                }
                 self.expect("]")?;
                 Node::Index(Box::new(whole), Box::new(index))
             } else if self.eat_on_line("of") {
@@ -131,7 +134,7 @@ impl Parser<'_> {
             } else {
                 return Ok(whole);
             };
-            self.deepen()?;
+            self.push_down(1)?;
             whole = self.spanning(start, node);
         }
     }
@@ -139,7 +142,7 @@ impl Parser<'_> {
     /// What follows `of` in a type whose `head` is `array[I]`, `set` or the like.
     fn container(&mut self, head: Expr) -> Parsed<Node> {
         let (word, index) = match head.node {
-            Node::Index(word, index) => (word.span, Some(index)),
+            Node::Index(word, index) => (word.span, Some(Box::new(as_type(*index)))),
             _ => (head.span, None),
         };
         let container = match (self.text(word), index.is_some()) {
@@ -152,7 +155,7 @@ impl Parser<'_> {
                 return Err(self.report(Diagnostic::new(head.span, "this cannot stand before `of`").hint(forms)));
             }
         };
-        Ok(Node::Container(container, index, Box::new(self.nested(Self::range)?)))
+        Ok(Node::Container(container, index, Box::new(self.nested(Self::written_type)?)))
     }
 
     fn argument(&mut self) -> Parsed<Argument> {
@@ -161,44 +164,39 @@ impl Parser<'_> {
             name = Some(self.name("a name")?);
             self.advance();
         }
-        Ok(Argument { name, value: self.element(Bracket::Round)? })
+        let (start, value) = (self.peek().span, self.expression()?);
+        Ok(Argument { name, value: if self.sees("for") { self.generator(Bracket::Round, start, value)? } else { value } })
     }
 
-    /// An expression, or a generator if `for` follows it.
-    fn element(&mut self, bracket: Bracket) -> Parsed<Expr> {
-        let start = self.peek().span;
-        let body = self.expression()?;
-        if !self.sees("for") {
-            return Ok(body);
-        }
+    /// The `for` clauses after `body`.
+    fn generator(&mut self, bracket: Bracket, start: Span, body: Expr) -> Parsed<Expr> {
         let clauses = self.nested(Self::clauses)?;
         Ok(self.spanning(start, Node::Generator(bracket, Box::new(body), clauses)))
     }
 
     fn collection(&mut self, bracket: Bracket, close: &str, literal: fn(Vec<Expr>) -> Node) -> Parsed<Node> {
-        let mut count = 0;
+        let mut generator = None;
         let mut items = self.separated(close, |parser| {
-            count += 1;
-            if count == 1 { parser.element(bracket) } else { parser.expression() }
-        })?;
-        // A generator with brackets of its own is an element; its span starts with them.
-        let is_bare = |item: &Expr| matches!(&item.node, Node::Generator(_, body, _) if self.is_bare(item, body));
-        match items.first() {
-            Some(first) if is_bare(first) && items.len() == 1 => Ok(items.remove(0).node),
-            Some(first) if is_bare(first) => {
-                Err(self.report(Diagnostic::new(first.span, "a `for` must stand alone in its brackets")))
+            let (start, item) = (parser.peek().span, parser.expression()?);
+            if !parser.sees("for") {
+                return Ok(item);
             }
-            _ => Ok(literal(items)),
+            generator = Some(parser.peek().span);
+            parser.generator(bracket, start, item)
+        })?;
+        match generator {
+            None => Ok(literal(items)),
+            Some(_) if items.len() == 1 => Ok(items.remove(0).node),
+            Some(span) => Err(self.report(Diagnostic::new(span, "a `for` must stand alone in its brackets"))),
         }
-    }
-
-    fn is_bare(&self, generator: &Expr, body: &Expr) -> bool {
-        !self.source[generator.span.start as usize..body.span.start as usize].contains(['[', '{'])
     }
 
     pub(super) fn atom(&mut self) -> Parsed<Expr> {
         let token = self.peek();
         let starts = ["true", "false", "none", "if", "match", "(", "[", "{"];
+        if self.sees_misused_keyword() && !starts.iter().any(|word| self.sees(word)) {
+            return Ok(Expr { node: Node::Name(String::new()), span: self.advance().span });
+        }
         if matches!(token.kind, Kind::End | Kind::Invalid)
             || matches!(token.kind, Kind::Fixed(w) if !starts.contains(&w))
         {
@@ -250,5 +248,23 @@ impl Parser<'_> {
                     .hint("a name cannot start with a digit"),
             })
         })
+    }
+}
+
+/// In a type, the `?` of `0..n - 1?` belongs to the whole range.
+fn as_type(mut ty: Expr) -> Expr {
+    let is_optional = if let Node::Range { high, .. } = &mut ty.node { take_last_question(high) } else { false };
+    if is_optional { Expr { span: ty.span, node: Node::Question(Box::new(ty)) } } else { ty }
+}
+
+/// Removes the `?` that ends `expr`, if one does.
+fn take_last_question(expr: &mut Expr) -> bool {
+    match &mut expr.node {
+        Node::Binary(_, _, last) | Node::Negate(last) => take_last_question(last),
+        Node::Question(inner) => {
+            *expr = std::mem::replace(inner, Expr { node: Node::None, span: expr.span });
+            true
+        }
+        _ => false,
     }
 }

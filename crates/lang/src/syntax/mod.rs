@@ -3,8 +3,10 @@
 pub(crate) mod ast;
 mod declaration;
 mod expression;
+mod habits;
 mod lexer;
 mod parser;
+mod recovery;
 mod statement;
 mod template;
 mod token;
@@ -91,5 +93,9 @@ fn parser_of(source: &str, origin: Origin) -> Result<Parser<'_>, Vec<Diagnostic>
         let message = format!("this text is larger than the limit of {} MB", limits::SOURCE_BYTES >> 20);
         return Err(vec![Diagnostic::new(Span::new(origin, 0..0), message)]);
     }
-    Ok(Parser::new(source, origin, 0..source.len()))
+    let mut parser = Parser::new(source, origin, 0..source.len());
+    match parser.count_tokens(0) {
+        Ok(()) if parser.errors.len() < limits::ERRORS => Ok(parser),
+        _ => Err(parser.errors),
+    }
 }

@@ -1,7 +1,8 @@
-//! The parser's cursor: looking ahead, line ends, nesting and recovery. The grammar is in the files beside it.
+//! The parser's cursor: looking ahead, line ends and nesting. The grammar is in the files beside it.
 
 use super::ast::{Expr, Name, Node};
 use super::lexer::lex;
+use super::recovery::Recovery;
 use super::token::{KEYWORDS, Kind, Token};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
@@ -16,9 +17,15 @@ pub(super) struct Parser<'a> {
     pub source: &'a str,
     pub errors: Vec<Diagnostic>,
     pub assigned: HashSet<String>,
+    /// The levels of the tree above the cursor.
     pub depth: usize,
-    tokens: Vec<Token>,
-    at: usize,
+    /// The deepest level reached by the operand in hand. An operator after it pushes all of it down.
+    pub peak: usize,
+    /// The tokens lexed so far, with those inside texts.
+    pub token_count: usize,
+    pub tokens: Vec<Token>,
+    pub at: usize,
+    pub recovery: Recovery,
     /// False inside brackets, where a line end is only a space.
     lines_matter: bool,
 }
@@ -27,7 +34,23 @@ impl<'a> Parser<'a> {
     pub fn new(source: &'a str, origin: Origin, range: Range<usize>) -> Parser<'a> {
         let mut errors = Vec::new();
         let tokens = lex(source, origin, range, &mut errors);
-        Parser { source, errors, assigned: HashSet::new(), depth: 0, tokens, at: 0, lines_matter: true }
+        let (assigned, token_count, recovery) = (HashSet::new(), tokens.len(), Recovery::of(&tokens));
+        Parser { source, errors, assigned, depth: 0, peak: 0, token_count, tokens, at: 0, recovery, lines_matter: true }
+    }
+
+    /// Counts `more` tokens, which were inside a text.
+    pub fn count_tokens(&mut self, more: usize) -> Parsed<()> {
+        self.token_count += more;
+        if self.token_count <= limits::TOKENS + 1 {
+            return Ok(());
+        }
+        let message = format!("this text has more than the limit of {} words and marks", limits::TOKENS);
+        Err(self.give_up(Diagnostic::new(self.peek().span, message).hint("a large table fits in a drawing, such as `numbers`")))
+    }
+
+    fn give_up(&mut self, error: Diagnostic) -> Reported {
+        self.at = self.tokens.len() - 1;
+        self.report(error)
     }
 
     pub fn finish<T>(mut self, parsed: T) -> Result<T, Vec<Diagnostic>> {
@@ -43,6 +66,11 @@ impl<'a> Parser<'a> {
 
     pub fn ahead(&self, count: usize) -> Token {
         self.tokens[(self.at + count).min(self.tokens.len() - 1)]
+    }
+
+    /// The token `count` ahead, or behind if that is negative.
+    pub fn nearby(&self, count: isize) -> Token {
+        self.tokens[self.at.saturating_add_signed(count).min(self.tokens.len() - 1)]
     }
 
     pub fn advance(&mut self) -> Token {
@@ -95,9 +123,7 @@ impl<'a> Parser<'a> {
                 let span = self.advance().span;
                 Ok(Name { text: self.text(span).to_owned(), span })
             }
-            Kind::Fixed(word) if KEYWORDS.contains(&word) && !self.peek().starts_line => {
-                Err(self.report(self.mismatch(what).hint(format!("`{word}` is a keyword; choose another name"))))
-            }
+            Kind::Fixed(word) if KEYWORDS.contains(&word) && self.is_meant_as_name() => Ok(self.keyword_as_name(word)),
             _ => Err(self.expected(what)),
         }
     }
@@ -111,8 +137,7 @@ impl<'a> Parser<'a> {
         if self.peek().kind == Kind::Invalid {
             return Reported;
         }
-        let error = self.mismatch(what);
-        self.report(if self.sees("=") { error.hint("`=` stores a value; `==` compares two") } else { error })
+        self.report(self.surprise(what))
     }
 
     /// What is missing at the end of a line is reported there, not at the start of the next.
@@ -121,7 +146,7 @@ impl<'a> Parser<'a> {
         let after_last = Span { start: self.last_span().end, ..self.last_span() };
         let (span, found) = match token.kind {
             Kind::End => (token.span, "the end of the text".to_owned()),
-            _ if token.starts_line && self.at > 0 => (after_last, "the end of the line".to_owned()),
+            _ if token.starts_line && self.tokens_in_item() > 0 => (after_last, "the end of the line".to_owned()),
             Kind::Text(_) | Kind::LongText(_) => (token.span, "a text".to_owned()),
             _ => (token.span, format!("`{}`", self.text(token.span))),
         };
@@ -129,7 +154,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn last_span(&self) -> Span {
-        self.tokens[self.at.saturating_sub(1)].span
+        self.nearby(-1).span
     }
 
     /// An expression that runs from `start` to the last token eaten.
@@ -140,13 +165,27 @@ impl<'a> Parser<'a> {
     /// Counts one more level of the tree. [`Parser::nested`] takes the levels off again.
     pub fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth <= limits::NESTING {
+        self.peak = self.peak.max(self.depth);
+        self.push_down(0)
+    }
+
+    /// Puts `levels` more above all that has been parsed of the operand in hand.
+    pub fn push_down(&mut self, levels: usize) -> Parsed<()> {
+        self.peak += levels;
+        if self.peak <= limits::NESTING {
             return Ok(());
         }
         let message = format!("this is nested deeper than the limit of {} levels", limits::NESTING);
-        let error = Diagnostic::new(self.peek().span, message).hint("name some of its parts with `let` or `const`");
-        self.at = self.tokens.len() - 1;
-        Err(self.report(error))
+        let hint = "each bracket, operator, `else if` and arm is a level; name some parts, or use an array as a table";
+        Err(self.give_up(Diagnostic::new(self.last_span(), message).hint(hint)))
+    }
+
+    /// Parses an operand that [`Parser::push_down`] may be used on.
+    pub fn measured<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.peak, self.depth);
+        let parsed = parse(self);
+        self.peak = self.peak.max(outer);
+        parsed
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -164,12 +203,23 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between them, up to and including `close`.
-    pub fn separated<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn separated<T>(&mut self, close: &str, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.items(close, false, item)
+    }
+
+    /// The values of an enum or the fields of a record, in braces. A line end will do for a comma.
+    pub fn members<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.expect("{")?;
+        self.items("}", true, item)
+    }
+
+    fn items<T>(&mut self, close: &str, by_lines: bool, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         self.with_lines(false, |parser| {
             let mut items = Vec::new();
             while !parser.eat(close) {
                 items.push(item(parser)?);
-                if !parser.eat(",") && !parser.sees(close) {
+                let is_parted = by_lines && parser.peek().starts_line && parser.peek().kind == Kind::Name;
+                if !parser.eat(",") && !parser.sees(close) && !is_parted {
                     return Err(parser.expected(&format!("`,` or `{close}`")));
                 }
             }
@@ -177,67 +227,12 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Items, each ended by a line end or `;`, until `is_over`. A bad item is skipped, so that the next is read too.
-    pub fn lines<T>(&mut self, is_over: fn(&Self) -> bool, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Vec<T> {
-        self.with_lines(true, |parser| {
-            let mut items = Vec::new();
-            loop {
-                while parser.eat(";") {}
-                if parser.peek().kind == Kind::End || is_over(parser) || parser.errors.len() > limits::ERRORS {
-                    return items;
-                }
-                let start = parser.at;
-                match item(parser) {
-                    Ok(parsed) if parser.item_has_ended() || is_over(parser) => items.push(parsed),
-                    Ok(_) => {
-                        parser.expected("the end of the line");
-                        parser.skip_item(start);
-                    }
-                    Err(Reported) => parser.skip_item(start),
-                }
-            }
-        })
-    }
-
-    fn item_has_ended(&self) -> bool {
-        self.peek().starts_line || self.sees(";") || self.is(self.tokens[self.at.saturating_sub(1)], ",")
-    }
-
-    /// Whether a line starts here with a word that only a declaration starts with.
-    pub fn sees_declaration(&self) -> bool {
-        let words = ["const", "enum", "fn", "goal", "move", "param", "puzzle", "type", "var"];
-        self.peek().starts_line && words.iter().any(|word| self.sees(word))
-    }
-
-    /// Skips the item that began at `start` and failed at the cursor, with any brackets that it opened.
-    fn skip_item(&mut self, start: usize) {
-        if self.peek().kind == Kind::End {
-            return;
-        }
-        let failed_at = std::mem::replace(&mut self.at, start);
-        let mut open: Vec<&str> = Vec::new();
-        loop {
-            match self.advance().kind {
-                Kind::Fixed(mark @ ("(" | "[" | "{")) => open.push(mark),
-                Kind::Fixed(")" | "]") if open.last() != Some(&"{") => drop(open.pop()),
-                Kind::Fixed("}") => open.truncate(open.iter().rposition(|mark| *mark == "{").unwrap_or(0)),
-                _ => {}
-            }
-            let line_ends = open.is_empty() && !self.sees("else") && (self.peek().starts_line || self.sees(";"));
-            let block_ends = self.sees("}") && !open.contains(&"{");
-            let passed = self.at >= failed_at && (line_ends || block_ends);
-            if passed || self.peek().kind == Kind::End || self.sees_declaration() {
-                return;
-            }
-        }
-    }
-
     /// The first of `marks` that stands outside brackets on the rest of this line.
     pub fn first_on_line(&self, marks: &[&str]) -> Option<&'static str> {
         let mut depth = 0usize;
-        for token in &self.tokens[self.at + 1..] {
+        for (position, token) in self.tokens[self.at..].iter().enumerate() {
             match token.kind {
-                _ if token.starts_line && depth == 0 => return None,
+                _ if depth == 0 && (token.starts_line && position > 0 || self.is(*token, ";")) => return None,
                 Kind::Fixed(mark) if depth == 0 && marks.contains(&mark) => return Some(mark),
                 Kind::Fixed("(" | "[" | "{") => depth += 1,
                 Kind::Fixed(")" | "]" | "}") => depth = depth.checked_sub(1)?,

@@ -2,6 +2,7 @@
 
 use super::ast::{Arm, Clause, Expr, Name, Node, Operator};
 use super::parser::{Parsed, Parser};
+use super::recovery::Items;
 use super::token::Kind;
 use crate::diagnostic::Diagnostic;
 
@@ -17,21 +18,8 @@ const ASSIGNMENTS: [(&str, Option<Operator>); 6] = [
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
-        let statements = self.braced(|parser| parser.statement(true))?;
+        let statements = self.braced(Items::Statements, |parser| parser.statement(true))?;
         Ok(self.spanning(start, Node::Block(statements)))
-    }
-
-    fn braced<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let (open, errors) = (self.peek().span, self.errors.len());
-        self.expect("{")?;
-        let is_over = |parser: &Self| parser.sees("}") || parser.sees_declaration();
-        let items = self.lines(is_over, |parser| parser.nested(&mut item));
-        if !self.eat("}") && self.errors.len() == errors {
-            return Err(
-                self.report(Diagnostic::new(open, "this `{` is never closed").hint("a `}` is missing below it"))
-            );
-        }
-        Ok(items)
     }
 
     /// A statement. Without `commas`, a comma ends it.
@@ -50,6 +38,8 @@ impl Parser<'_> {
         } else if self.sees("return") && self.starts_operand(1) {
             let error = Diagnostic::new(start, "there is no `return`").hint("a block's value is its last expression");
             return Err(self.report(error));
+        } else if self.sees_declaration_word() {
+            return Err(self.report(self.misplaced_declaration()));
         } else {
             return self.assignment_or_value(commas);
         };
@@ -85,6 +75,10 @@ impl Parser<'_> {
         while (values.len() < targets.len() || commas && targets.len() == 1) && self.eat_on_line(",") {
             values.push(self.expression()?);
         }
+        if self.sees("=") && !self.line_has_ended() {
+            let error = Diagnostic::new(self.peek().span, "assignments do not chain");
+            return Err(self.report(error.hint("write `a, b = 0, 0` to store two values, or `==` to compare")));
+        }
         Ok(self.spanning(start, Node::Assign(targets, *operator, values)))
     }
 
@@ -98,6 +92,9 @@ impl Parser<'_> {
                 clauses.push(Clause::For(name, source));
             } else if self.eat_on_line("if") {
                 clauses.push(Clause::If(self.expression()?));
+            } else if self.sees(",") && self.ahead(1).kind == Kind::Name && self.is(self.ahead(2), "in") {
+                let error = Diagnostic::new(self.peek().span, "each loop needs its own `for`");
+                return Err(self.report(error.hint("write `for x in T for y in U`")));
             } else {
                 return Ok(clauses);
             }
@@ -106,10 +103,15 @@ impl Parser<'_> {
 
     /// `name in source`.
     pub(super) fn member_of(&mut self) -> Parsed<(Name, Expr)> {
-        let span = self.peek().span;
-        let name = if self.eat("_") { Name { text: "_".to_owned(), span } } else { self.name("a name")? };
+        let name = self.name_or_blank()?;
         self.expect("in")?;
         Ok((name, self.range()?))
+    }
+
+    /// A name, or `_` for a value that is not used.
+    pub(super) fn name_or_blank(&mut self) -> Parsed<Name> {
+        let span = self.peek().span;
+        if self.eat("_") { Ok(Name { text: "_".to_owned(), span }) } else { self.name("a name") }
     }
 
     pub(super) fn conditional(&mut self) -> Parsed<Node> {
@@ -117,6 +119,9 @@ impl Parser<'_> {
         let then = Box::new(self.block()?);
         if self.sees("elif") && self.starts_operand(1) {
             return Err(self.report(Diagnostic::new(self.peek().span, "there is no `elif`").hint("write `else if`")));
+        }
+        if self.is(self.ahead(1), "else") {
+            self.eat(";");
         }
         let otherwise = match self.eat("else") {
             true if self.sees("if") => Some(self.nested(Self::atom)?),
@@ -127,30 +132,39 @@ impl Parser<'_> {
     }
 
     pub(super) fn choice(&mut self) -> Parsed<Node> {
-        Ok(Node::Match(Box::new(self.expression()?), self.braced(Self::arm)?))
+        let subject = Box::new(self.expression()?);
+        // The arms become a chain of conditions.
+        self.measured(|parser| {
+            let arms = parser.braced(Items::Arms, Self::arm)?;
+            if parser.errors.is_empty() {
+                parser.push_down(arms.len())?;
+            }
+            Ok(Node::Match(subject, arms))
+        })
     }
 
     fn arm(&mut self) -> Parsed<Arm> {
         let mut patterns = Vec::new();
         if !self.eat("_") {
             patterns.push(self.range()?);
-            while self.eat(",") || self.eat("|") || self.eat("or") {
+            while self.eat(",") && !self.sees("=>") || self.eat("|") || self.eat("or") {
                 patterns.push(self.range()?);
             }
         }
         self.expect("=>")?;
         // In `a => x, y = y, x` the comma belongs to the statement; in `a => x, b => y` it ends the arm.
-        let commas = self.first_on_line(&[",", "="]) == Some(",") && self.first_on_line(&["=", "=>"]) == Some("=");
-        let body = if self.sees("{") { self.block()? } else { self.statement(commas)? };
+        let commas = |parser: &Self| {
+            parser.first_on_line(&[",", "="]) == Some(",") && parser.first_on_line(&["=", "=>"]) == Some("=")
+        };
+        let body = if self.sees("{") { self.block()? } else { self.statement(commas(self))? };
         self.eat_on_line(",");
         Ok(Arm { patterns, body })
     }
 }
 
-fn root_name(target: &Expr) -> Option<String> {
-    match &target.node {
-        Node::Name(name) => Some(name.clone()),
-        Node::Index(whole, _) | Node::Member(whole, _) => root_name(whole),
-        _ => None,
+fn root_name(mut target: &Expr) -> Option<String> {
+    while let Node::Index(whole, _) | Node::Member(whole, _) = &target.node {
+        target = whole;
     }
+    if let Node::Name(name) = &target.node { Some(name.clone()) } else { None }
 }

@@ -44,12 +44,20 @@ impl Parser<'_> {
     }
 
     fn inserted_value(&mut self, span: Span) -> Parsed<Piece> {
+        if self.text(span).trim().is_empty() {
+            let braces = Span { start: span.start - 1, end: span.end + 1, ..span };
+            let hint = "name the value, as in `{to}`, or write `{{` and `}}` for the braces themselves";
+            return Err(self.report(Diagnostic::new(braces, "these braces hold no value").hint(hint)));
+        }
         let signed = self.text(span).ends_with(":+");
         let range = span.start as usize..span.end as usize - if signed { 2 } else { 0 };
         let mut inner = Parser::new(self.source, span.origin, range);
         inner.depth = self.depth;
         let value = inner.whole_expression();
         self.errors.append(&mut inner.errors);
+        self.assigned.extend(inner.assigned);
+        self.peak = self.peak.max(inner.peak);
+        self.count_tokens(inner.token_count)?;
         Ok(Piece::Value { value: value?, signed })
     }
 }

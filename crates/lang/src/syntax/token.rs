@@ -35,34 +35,3 @@ pub(super) struct Token {
     pub span: Span,
     pub starts_line: bool,
 }
-
-/// The ASCII mark that a Chinese keyboard types as `wide`, and its name.
-pub(super) fn narrow(wide: char) -> Option<(char, &'static str)> {
-    let ascii = match wide {
-        '、' => ',',
-        '。' => '.',
-        '【' => '[',
-        '】' => ']',
-        '《' => '<',
-        '》' => '>',
-        '“' | '”' => '"',
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(wide as u32 - 0xfee0)?,
-        _ => return None,
-    };
-    let name = match ascii {
-        ',' => "comma",
-        '.' => "full stop",
-        ';' => "semicolon",
-        ':' => "colon",
-        '(' | ')' => "parenthesis",
-        '[' | ']' | '<' | '>' => "bracket",
-        '{' | '}' => "brace",
-        '"' => "quotation mark",
-        '?' => "question mark",
-        '!' => "exclamation mark",
-        '=' => "equals sign",
-        '0'..='9' => "digit",
-        _ => "character",
-    };
-    Some((ascii, name))
-}

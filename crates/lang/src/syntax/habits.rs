@@ -1,0 +1,179 @@
+//! What people type out of habit, from Python, C or a Chinese keyboard, and what to tell them.
+
+use super::parser::Parser;
+use super::token::Kind;
+use crate::diagnostic::{Diagnostic, closest};
+
+const NO_BITS: &str = "there are no operations on bits or powers; use `*`, `/` and `%`";
+
+/// A mark of another language, the mark to read in its place, and a hint. Longer marks stand first.
+pub(super) const FOREIGN_MARKS: &[(&str, Option<&str>, &str)] = &[
+    ("===", Some("=="), "write `==`"),
+    ("!==", Some("!="), "write `!=`"),
+    ("..=", Some(".."), "write `..`, which includes both ends"),
+    ("...", Some(".."), "write `..`, which includes both ends"),
+    ("<>", Some("!="), "write `!=`"),
+    ("=<", Some("<="), "write `<=`"),
+    (":=", Some("="), "write `=`"),
+    ("::", Some("."), "write `.`"),
+    ("&&", Some("and"), "write `and`"),
+    ("||", Some("or"), "write `or`"),
+    ("//=", Some("/="), "`/=` divides and rounds down"),
+    ("//", None, "`/` divides and rounds down; `#` starts a comment"),
+    ("++", None, "write `+= 1`"),
+    ("--", None, "write `-= 1`"),
+    ("**", Some("*"), NO_BITS),
+    ("<<", Some("*"), NO_BITS),
+    (">>", Some("/"), NO_BITS),
+    ("^", Some("*"), "for \"one but not both\" write `!=`; for a power, multiply"),
+    ("&", Some("and"), "write `and`"),
+    ("!", Some("not"), "write `not`"),
+    ("≠", Some("!="), "write `!=`"),
+    ("≤", Some("<="), "write `<=`"),
+    ("≥", Some(">="), "write `>=`"),
+    ("×", Some("*"), "write `*`"),
+    ("÷", Some("/"), "write `/`"),
+    ("−", Some("-"), "type the ASCII `-`"),
+    ("–", Some("-"), "type the ASCII `-`"),
+    ("—", Some("-"), "type the ASCII `-`"),
+    ("…", Some(".."), "write `..`"),
+];
+
+/// The ASCII mark that a Chinese keyboard types as `wide`, and its name.
+pub(super) fn narrow(wide: char) -> Option<(char, &'static str)> {
+    let ascii = match wide {
+        '、' => ',',
+        '。' => '.',
+        '【' => '[',
+        '】' => ']',
+        '《' => '<',
+        '》' => '>',
+        '“' | '”' | '「' | '」' => '"',
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(wide as u32 - 0xfee0)?,
+        _ => return None,
+    };
+    let name = match ascii {
+        ',' => "comma",
+        '.' => "full stop",
+        ';' => "semicolon",
+        ':' => "colon",
+        '(' | ')' => "parenthesis",
+        '[' | ']' | '<' | '>' => "bracket",
+        '{' | '}' => "brace",
+        '"' => "quotation mark",
+        '?' => "question mark",
+        '!' => "exclamation mark",
+        '=' => "equals sign",
+        '#' => "number sign",
+        '+' => "plus sign",
+        '-' => "minus sign",
+        '0'..='9' => "digit",
+        _ => "character",
+    };
+    Some((ascii, name))
+}
+
+const LOCAL: &str = "inside a block, `let` names a value, as in `let x = 0`";
+const GOES_ON: &str = "a line end ends a statement; put the operator at the end of the line before, or use `( )`";
+const OPERATORS: [&str; 15] = ["and", "or", "in", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", ".."];
+
+impl Parser<'_> {
+    fn word_at(&self, count: isize) -> &str {
+        self.text(self.nearby(count).span)
+    }
+
+    /// The error for a token that is not `what` the grammar needs.
+    pub(super) fn surprise(&self, what: &str) -> Diagnostic {
+        if let Some(error) = self.unknown_statement() {
+            return error;
+        }
+        let error = self.mismatch(what);
+        let near = || closest(self.word_at(0), ["and", "or", "not", "else", "for", "in"]).filter(|_| self.word_at(0).len() > 2);
+        match (self.habit(what), near()) {
+            (Some(hint), _) => error.hint(hint),
+            (_, Some(word)) if self.peek().kind == Kind::Name && !self.peek().starts_line => error.hint(format!("did you mean `{word}`?")),
+            _ => error,
+        }
+    }
+
+    fn habit(&self, what: &str) -> Option<&'static str> {
+        let (before, found) = (self.word_at(-1), self.word_at(0));
+        if self.peek().starts_line && self.tokens_in_item() > 0 {
+            return what.starts_with("`,`").then_some("a comma or a closing bracket is missing here");
+        }
+        Some(match (what, found) {
+            (_, "else") if self.tokens_in_item() == 0 && self.is(self.ahead(1), "=>") => "the default arm is `_ => …`",
+            (_, "else") => "an `else` follows the `}` of an `if`",
+            _ if self.tokens_in_item() == 0 && OPERATORS.contains(&found) => GOES_ON,
+            ("`=>`", "=" | "+=" | "-=") if self.word_at(-2) == ";" => "an arm of several statements needs `{ }`",
+            ("`=>`", _) => "an arm is written `value => …`, and the default `_ => …`",
+            ("`{`", ":") if before == ")" && !self.ahead(1).starts_line => "a function's result follows `->`",
+            ("`{`", ":" | "then" | "do") => "a block stands between `{` and `}`",
+            ("`{`" | "`(`", "-") => "a name cannot hold `-`; use `_`",
+            ("`)`", ",") => "there are no tuples; write an array, `[a, b]`, or a set, `{a, b}`",
+            ("`]`", ",") => "index one step at a time: `table[i][j]`",
+            ("`]`", ":") => "a part of an array is written `a[from..<to]`",
+            ("`in`", _) | ("a name", "(") if self.word_at(-1) == "for" || self.word_at(-2) == "for" => {
+                "a loop is written `for i in 0..<n { … }`"
+            }
+            (_, ":" | "=") if before == "goal" || before == "require" => "the condition follows the word directly",
+            (_, "=") if what == "a value" && before == ">" => "write `>=`, without a space",
+            (_, "=") if what != "a value" && !what.starts_with("`:`") => "`=` stores a value; `==` compares two",
+            (_, "==") if what.starts_with("`=`") => "`=` stores a value; `==` compares two",
+            (_, "is") => "write `==` or `!=`",
+            (_, "|") => "write `or`",
+            (_, "mod") => "write `%`",
+            (_, "if") if what != "`{`" => "a choice of values is written `if c { a } else { b }`",
+            (_, "for") => "a `for` after a value stands in brackets, as in `all(… for x in T)` or `[… for x in T]`",
+            ("a value", "not") => "put `( )` round the `not` and its operand",
+            _ if before == "?" && self.starts_operand(0) => "a choice of values is written `if c { a } else { b }`",
+            _ if before == "mut" => "every `let` can be assigned to; leave out `mut`",
+            _ => return None,
+        })
+    }
+
+    /// A statement that is a word and then an operand, as `requier x > 0` and `int x = 0` are.
+    fn unknown_statement(&self) -> Option<Diagnostic> {
+        let first = self.nearby(-1);
+        if self.tokens_in_item() != 1 || first.kind != Kind::Name || !self.starts_operand(0) {
+            return None;
+        }
+        let word = self.word_at(-1);
+        let error = Diagnostic::new(first.span, format!("no statement starts with `{word}`"));
+        let error = match word {
+            "assert" | "guard" | "when" | "unless" => error.hint("`require` states a condition of a move"),
+            "switch" => error.hint("write `match`"),
+            "case" => error.hint("an arm is written `value => …`"),
+            "elif" | "elsif" | "elseif" => error.hint("write `else if`"),
+            "int" | "bool" | "auto" | "val" | "local" => error.hint(LOCAL),
+            _ => error.suggest(word, ["let", "require", "if", "else", "match", "for", "while"]),
+        };
+        (!error.hints.is_empty()).then_some(error)
+    }
+
+    /// The error for a declaration that stands in a block.
+    pub(super) fn misplaced_declaration(&self) -> Diagnostic {
+        let word = self.word_at(0);
+        let error = Diagnostic::new(self.peek().span, format!("`{word}` cannot stand inside a block"));
+        error.hint(if word == "var" || word == "const" { LOCAL } else { "move it out to the top level" })
+    }
+
+    /// The error for a line at the top level that starts with none of the `known` words.
+    pub(super) fn not_a_declaration<'w>(&self, known: impl Iterator<Item = &'w str>) -> Diagnostic {
+        let word = self.word_at(0).lines().next().unwrap_or("");
+        let error = Diagnostic::new(self.peek().span, format!("expected a declaration, found `{word}`"));
+        let value = "outside a move, write `const` for a fixed value or `var` for state";
+        let error = match word {
+            "let" | "int" | "bool" => error.hint(value),
+            "def" | "function" | "func" | "fun" => error.hint("a function starts with `fn`"),
+            "struct" | "class" => error.hint("a type with fields starts with `record`"),
+            "require" | "if" | "for" | "match" | "while" => error.hint("a statement stands inside a `move` or a `fn`"),
+            "}" | ")" | "]" => error.hint("nothing is open here for it to close"),
+            _ if OPERATORS.contains(&word) => error.hint(GOES_ON),
+            _ if self.peek().kind == Kind::Name && ["=", ":"].contains(&self.word_at(1)) => error.hint(value),
+            _ => error.suggest(word, known),
+        };
+        let fallback = "a model is made of `const`, `param`, `var`, `type`, `enum`, `fn`, `move` and `goal`";
+        if error.hints.is_empty() { error.hint(fallback) } else { error }
+    }
+}
