@@ -74,6 +74,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     known
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().max(name.len()) <= LONGEST)
+        .filter(|candidate| candidate.chars().count().abs_diff(name.chars().count()) <= tolerance)
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, candidate)| {
             distance <= tolerance && distance < candidate.chars().count().max(name.chars().count())

@@ -20,8 +20,8 @@ pub const ELEMENTS: u64 = 1 << 24;
 pub const STATE_BITS: u64 = 1 << 16;
 /// Combinations of parameters, over all moves.
 pub const MOVE_INSTANCES: u64 = 1 << 24;
-/// Loop turns, calls and elements built, in working out all constants or in one move.
-pub const STEPS: u64 = 40_000_000;
+/// Steps in working out all constants, or in one move. An operation is a step; `eval/work.rs` prices the rest.
+pub const STEPS: u64 = 150_000_000;
 /// Turns of `while` loops in one move, goal or constant.
 pub const WHILE_TURNS: i64 = 100_000;
 /// Calls of a function inside itself.

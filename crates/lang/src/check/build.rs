@@ -53,6 +53,15 @@ pub(super) fn or(left: Expr, right: Expr) -> Expr {
     branch(left, truth(true, span), right, Type::BOOL, span)
 }
 
+/// Joins `parts` in order with an associative `join`, into a tree that is only as deep as it must be.
+pub(super) fn balanced(mut parts: Vec<Expr>, join: impl Fn(Expr, Expr) -> Expr + Copy) -> Option<Expr> {
+    if parts.len() <= 1 {
+        return parts.pop();
+    }
+    let later = parts.split_off(parts.len().div_ceil(2));
+    Some(join(balanced(parts, join)?, balanced(later, join)?))
+}
+
 pub(super) fn is_none(optional: Expr) -> Expr {
     let span = optional.span;
     test(Op::Equal, optional, none(span), span)

@@ -47,6 +47,8 @@ impl Checker<'_> {
                 let first = self.value(&first.value, None);
                 if methods_of(&first.ty).contains(&word) {
                     self.method(first, name, rest, span)
+                } else if OF_NUMBERS.contains(&word) {
+                    self.number(first)
                 } else {
                     self.mismatch(&format!("something that `{word}` works on"), &first)
                 }
@@ -58,6 +60,9 @@ impl Checker<'_> {
             ),
             _ => {
                 let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));
+                if let Some(habit) = self.habit(word) {
+                    return self.fail(error.hint(habit));
+                }
                 self.fail(error.suggest(
                     word,
                     self.names.keys().copied().chain(known().map(|word| word as &str)).chain(self.view_words()),
@@ -137,18 +142,18 @@ impl Checker<'_> {
     }
 
     fn extreme(&mut self, call: Call) -> Expr {
-        if call.arguments.len() > crate::limits::NESTING {
-            return self
-                .error(call.span, format!("this has more than the limit of {} arguments", crate::limits::NESTING));
-        }
         let op = if call.name == "min" { Op::Min } else { Op::Max };
-        call.arguments.iter().fold(call.whole, |best, argument| {
-            let next = self.value(&argument.value, Some(&best.ty));
-            match best.ty.join(&next.ty) {
-                Some(ty @ Type::Scalar(_)) => build::apply(op, [best, next], ty, call.span),
-                _ => self.mismatch(&format!("`{}`", self.describe(&best.ty.widened())), &next),
+        let (mut ty, mut parts) = (call.whole.ty.clone(), vec![call.whole]);
+        for argument in call.arguments {
+            let next = self.value(&argument.value, Some(&ty));
+            match ty.join(&next.ty) {
+                Some(wider @ Type::Scalar(_)) => ty = wider,
+                _ => return self.unlike(&ty.widened(), &next),
             }
-        })
+            parts.push(next);
+        }
+        let best = build::balanced(parts, |a, b| build::apply(op, [a, b], ty.clone(), call.span));
+        best.unwrap_or_else(|| self.broken(call.span))
     }
 }
 

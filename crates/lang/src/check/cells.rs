@@ -61,6 +61,32 @@ fn cell_at([row, column]: [Expr; 2], shape: Shape, span: Span) -> Expr {
     build::retyped(build::arithmetic(Op::Add, before, column, span), Type::whole(Kind::Cell(shape)))
 }
 
+/// What an operator does to cells and offsets.
+#[derive(Clone, Copy)]
+pub(super) enum Motion {
+    Scale,
+    /// From one cell to another.
+    Between(Shape),
+    /// A step, a shift or a sum, and whether it goes backwards.
+    By(Op, bool),
+}
+
+impl Motion {
+    /// The meaning of `left operator right`, if that is about cells and offsets.
+    pub fn of(operator: Operator, left: &Type, right: &Type) -> Option<Motion> {
+        let scales = |step: &Type, factor: &Type| is_offset(step) && factor.kind() == Some(&Kind::Int);
+        let backwards = operator == Operator::Subtract;
+        match (operator, left.present()) {
+            (Operator::Multiply, _) => (scales(left, right) || scales(right, left)).then_some(Motion::Scale),
+            (Operator::Subtract, _) if !is_offset(right) => shape_of(left).filter(|_| left.kind() == right.kind()).map(Motion::Between),
+            _ if !backwards && operator != Operator::Add || !is_offset(right) => None,
+            (_, Type::Set(element)) => shape_of(element).map(|_| Motion::By(Op::Shift, backwards)),
+            _ if is_offset(left) => Some(Motion::By(Op::Add, backwards)),
+            (_, moved) => shape_of(moved).map(|_| Motion::By(Op::Step, backwards)),
+        }
+    }
+}
+
 impl Checker<'_> {
     /// A direction or an offset, as an offset.
     pub(super) fn offset(&mut self, step: Expr) -> Expr {
@@ -89,53 +115,26 @@ impl Checker<'_> {
         })
     }
 
-    /// `left operator right`, if that is about cells and offsets.
-    pub(super) fn geometry(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Option<Expr> {
-        let is_int = |expr: &Expr| expr.ty.kind() == Some(&Kind::Int);
-        let op = match operator {
-            Operator::Multiply if is_offset(&left.ty) && is_int(right) => {
-                return Some(self.scaled(left.clone(), right.clone(), span));
+    pub(super) fn geometry(&mut self, motion: Motion, left: Expr, right: Expr, span: Span) -> Expr {
+        let (op, step) = match motion {
+            Motion::Scale if is_offset(&left.ty) => return self.scaled(left, right, span),
+            Motion::Scale => return self.scaled(right, left, span),
+            Motion::Between(shape) => {
+                let mut statements = Vec::new();
+                let [to, from] = [left, right].map(|cell| coordinates(&self.keep(cell, &mut statements), shape));
+                let parts = to.into_iter().zip(from).map(|(to, from)| build::arithmetic(Op::Subtract, to, from, span));
+                statements.push(build::apply(Op::MakeList, parts.collect::<Vec<_>>(), Type::offset(), span));
+                return build::block(statements, span);
             }
-            Operator::Multiply if is_int(left) && is_offset(&right.ty) => {
-                return Some(self.scaled(right.clone(), left.clone(), span));
-            }
-            Operator::Add => Op::Add,
-            Operator::Subtract => Op::Subtract,
-            _ => return None,
+            Motion::By(op, false) => (op, self.offset(right)),
+            Motion::By(op, true) => (op, self.scaled(right, build::int(-1, span), span)),
         };
-        let mut statements = Vec::new();
-        if let Some(shape) = shape_of(&left.ty).filter(|_| op == Op::Subtract && left.ty.kind() == right.ty.kind()) {
-            let [to, from] = [left, right].map(|cell| coordinates(&self.keep(cell.clone(), &mut statements), shape));
-            let parts: Vec<Expr> =
-                to.into_iter().zip(from).map(|(to, from)| build::arithmetic(op, to, from, span)).collect();
-            statements.push(build::apply(Op::MakeList, parts, Type::offset(), span));
-            return Some(build::block(statements, span));
+        if op != Op::Add {
+            let ty = left.ty.clone().optional();
+            return self.if_present(left, span, |_, from| build::apply(op, [from, step], ty, span));
         }
-        if !is_offset(&right.ty) {
-            return None;
-        }
-        let moved = left.ty.present();
-        let motion = match moved {
-            Type::Set(element) if shape_of(element).is_some() => Op::Shift,
-            _ if shape_of(moved).is_some() => Op::Step,
-            _ if is_offset(&left.ty) => op,
-            _ => return None,
-        };
-        let step = if op == Op::Add {
-            self.offset(right.clone())
-        } else {
-            self.scaled(right.clone(), build::int(-1, span), span)
-        };
-        Some(if motion == op {
-            self.with(step, span, |checker, step| {
-                checker.by_parts(left.clone(), span, |part, at| {
-                    build::arithmetic(Op::Add, part, build::field(step.clone(), at), span)
-                })
-            })
-        } else {
-            self.if_present(left.clone(), span, |_, from| {
-                build::apply(motion, [from, step], moved.clone().optional(), span)
-            })
+        self.with(step, span, |checker, step| {
+            checker.by_parts(left, span, |part, at| build::arithmetic(op, part, build::field(step.clone(), at), span))
         })
     }
 
@@ -208,27 +207,25 @@ impl Checker<'_> {
     fn of_grid(&mut self, call: Call, style: Style, shape: Shape) -> Expr {
         let (cell, span) = (Type::whole(Kind::Cell(shape)), call.span);
         let cells = Type::set(cell.clone());
-        let all = || build::value(Value::Set(Arc::new((0..shape.area()).collect())), cells.clone(), span);
+        let all = |checker: &mut Self| {
+            let all = checker.all_cells.entry(shape).or_insert_with(|| Value::Set(Arc::new((0..shape.area()).collect())));
+            build::value(all.clone(), cells.clone(), span)
+        };
         match (call.name, call.arguments.is_empty()) {
             ("width", true) => build::int(shape.width, span),
             ("height", true) => build::int(shape.height, span),
             ("width" | "height", false) => self.error(span, "this takes no arguments"),
-            ("cells", true) => all(),
+            ("cells", true) => all(self),
             ("cells", false) => {
                 let left_out = self.operation(Op::Find, call, &[("except", style.symbol())], cells.clone());
-                build::apply(Op::Difference, [all(), left_out], cells.clone(), span)
+                build::apply(Op::Difference, [all(self), left_out], cells.clone(), span)
             }
             ("at", _) => {
                 let parameters = [("row", shape.height), ("column", shape.width)]
                     .map(|(name, most)| (name.to_owned(), Type::range(1, most)));
-                let Some(place) = self.arguments("at", &parameters, call.arguments, span) else {
-                    return self.broken(span);
-                };
-                cell_at(
-                    [0, 1].map(|part| build::arithmetic(Op::Subtract, place[part].clone(), build::int(1, span), span)),
-                    shape,
-                    span,
-                )
+                let place = self.arguments("at", &parameters, call.arguments, span);
+                let Some(Ok(place)) = place.map(<[Expr; 2]>::try_from) else { return self.broken(span) };
+                cell_at(place.map(|part| build::arithmetic(Op::Subtract, part, build::int(1, span), span)), shape, span)
             }
             ("find", _) => self.operation(Op::Find, call, &[("symbols", style.symbol())], cells.clone()),
             ("one", _) => self.operation(Op::One, call, &[("symbols", style.symbol())], cell),

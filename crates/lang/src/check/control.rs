@@ -61,15 +61,13 @@ impl Checker<'_> {
     ) -> Expr {
         let condition = self.expect(condition, &Type::BOOL);
         let mut ty = if hint == Some(&Type::Nothing) || otherwise.is_none() { Type::Nothing } else { Type::Unknown };
-        let then = self.branch(then, hint, &mut ty);
-        let otherwise = otherwise.map_or_else(|| build::block(Vec::new(), span), |ast| self.branch(ast, hint, &mut ty));
+        let written: Vec<_> = [then].into_iter().chain(otherwise).collect();
+        let mut branches = self.settled_first(&written, |checker, ast| checker.branch(ast, hint, &mut ty)).into_iter();
+        let [then, otherwise] = [(); 2].map(|()| branches.next().unwrap_or_else(|| build::block(Vec::new(), span)));
         build::branch(condition, then, otherwise, ty, span)
     }
 
     pub(super) fn choice(&mut self, subject: &ast::Expr, arms: &[Arm], hint: Option<&Type>, span: Span) -> Expr {
-        if arms.len() > crate::limits::NESTING {
-            return self.error(span, format!("this has more than the limit of {} arms", crate::limits::NESTING));
-        }
         let (subject, mut statements) = (self.value(subject, None), Vec::new());
         let subject = self.keep(subject, &mut statements);
         let mut ty = if hint == Some(&Type::Nothing) { Type::Nothing } else { Type::Unknown };
@@ -83,8 +81,11 @@ impl Checker<'_> {
             }
             let tests: Vec<Expr> =
                 arm.patterns.iter().map(|pattern| self.pattern(&subject, pattern, &mut covered)).collect();
-            cases.push((tests.into_iter().reduce(build::or), self.branch(&arm.body, hint, &mut ty)));
+            cases.push(build::balanced(tests, build::or));
         }
+        let bodies: Vec<_> = arms.iter().map(|arm| &arm.body).collect();
+        let bodies = self.settled_first(&bodies, |checker, ast| checker.branch(ast, hint, &mut ty));
+        let mut cases: Vec<_> = cases.into_iter().zip(bodies).collect();
         if let Some(covered) = covered.filter(|_| subject.ty != Type::Unknown) {
             self.exhaustive(covered, &subject);
         }
@@ -100,6 +101,9 @@ impl Checker<'_> {
     /// The test for one pattern. After a mistake, `covered` is no longer kept.
     fn pattern(&mut self, subject: &Expr, pattern: &ast::Expr, covered: &mut Option<Covered>) -> Expr {
         let span = pattern.span;
+        if subject.ty == Type::Unknown {
+            return self.broken(span);
+        }
         if let Node::Range { low, high, inclusive } = &pattern.node {
             let ends = [low, high].map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
             let [Some((low, _)), Some((high, _))] = ends else {

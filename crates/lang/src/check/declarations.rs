@@ -4,7 +4,7 @@ use super::names::{Global, Signature};
 use super::{Checker, Powers, build, hold};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Machine, repeated_value};
+use crate::eval::repeated_value;
 use crate::limits;
 use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Role};
 use crate::tree::{Body, Constant, Expectation, Expr, Function, Notation, Variable};
@@ -118,14 +118,20 @@ impl Checker<'_> {
         let ty = Some(ty.unwrap_or_else(|| start.expr.ty.widened())).filter(|ty| *ty != Type::Unknown)?;
         let Some(bits) = ty.bits() else {
             let error = Diagnostic::new(name.span, format!("a state cannot hold `{}`", self.describe(&ty)));
-            self.fail(error.hint(format!("give it a bounded type, as in `var {}: list[8] of 0..9 = …`", name.text)));
+            let example = match ty {
+                Type::Optional(_) => "(0..9)?",
+                Type::Set(_) => "set of 0..9",
+                Type::List(..) | Type::Array(_) => "list[8] of 0..9",
+                _ => "0..9",
+            };
+            self.fail(error.hint(format!("state a bounded type, as in `var {}: {example} = …`", name.text)));
             return None;
         };
-        let earlier: u64 = self.rules.variables.iter().filter_map(|variable| variable.ty.bits()).sum();
-        if bits.saturating_add(earlier) > limits::STATE_BITS {
+        if bits.saturating_add(self.state_bits) > limits::STATE_BITS {
             self.error(name.span, format!("this makes a state wider than the limit of {} bits", limits::STATE_BITS));
             return None;
         }
+        self.state_bits += bits;
         let value = self.first_value(&start, &uses, &ty);
         if value.is_none() {
             start.expr = self.broken(name.span);
@@ -201,11 +207,7 @@ impl Checker<'_> {
     fn expectation(&mut self, condition: &ast::Expr, clauses: &[ast::Clause], message: &ast::Expr) {
         let (complaint, uses) = self.body(Powers::default(), |checker| checker.complaint(condition, clauses, message));
         let expectation = Expectation { complaint, span: condition.span };
-        if !uses.is_broken
-            && !self.has_given_up
-            && let Err(error) = hold(&expectation, &mut Machine::new(&self.rules, &self.values, &self.start))
-        {
-            self.fail(error);
+        if !uses.is_broken && !self.has_given_up && self.run(|machine| hold(&expectation, machine)).is_none() {
             self.has_given_up = true;
         }
         self.rules.expectations.push(expectation);

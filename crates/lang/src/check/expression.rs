@@ -1,6 +1,6 @@
 //! Expressions. A *hint* says what is expected; it settles enum values, and never causes an error itself.
 
-use super::names::{Global, Signature, member_named};
+use super::names::{Global, Signature};
 use super::{Checker, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
@@ -11,7 +11,8 @@ use crate::types::{Kind, Type};
 impl Checker<'_> {
     /// Checks an expression, or with the hint [`Type::Nothing`] a statement.
     pub(super) fn expression(&mut self, ast: &ast::Expr, hint: Option<&Type>) -> Expr {
-        self.nested(ast.span, |checker| Some(checker.node(ast, hint))).unwrap_or_else(|| self.broken(ast.span))
+        let checked = self.nested(ast.span, |checker| Some(checker.node(ast, hint)));
+        checked.filter(|expr| expr.ty != Type::Unknown).unwrap_or_else(|| self.broken(ast.span))
     }
 
     /// Checks an expression that must give a value.
@@ -67,7 +68,7 @@ impl Checker<'_> {
             return Expr { ty: ty.clone(), ..expr };
         }
         if !ty.accepts(&expr.ty) {
-            return self.mismatch(&format!("`{}`", self.describe(ty)), &expr);
+            return self.unlike(ty, &expr);
         }
         let span = expr.span;
         if ty.covers(&expr.ty) {
@@ -75,22 +76,6 @@ impl Checker<'_> {
         } else {
             build::apply(Op::Fit, [expr], ty.clone(), span)
         }
-    }
-
-    /// Reports that `found` is not what is `wanted`.
-    pub(super) fn mismatch(&mut self, wanted: &str, found: &Expr) -> Expr {
-        if found.ty == Type::Unknown || self.frame.uses.is_broken && found.ty.is_vague() {
-            return self.broken(found.span);
-        }
-        let error = Diagnostic::new(found.span, format!("expected {wanted}, found `{}`", self.describe(&found.ty)));
-        self.fail(match &found.ty {
-            Type::Optional(inner) if **inner != Type::Unknown => error.hint(
-                "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`",
-            ),
-            Type::Optional(_) => error.hint("only an optional type, written with `?`, can hold `none`"),
-            ty if wanted == "`bool`" && ty.kind() == Some(&Kind::Int) => error.hint("compare it, as in `… != 0`"),
-            _ => error,
-        })
     }
 
     fn node(&mut self, ast: &ast::Expr, hint: Option<&Type>) -> Expr {
@@ -130,7 +115,10 @@ impl Checker<'_> {
                 let parts = [self.expect(condition, &Type::BOOL), self.statement(body)];
                 Expr { form: Form::While(Box::new(parts)), ty: Type::Nothing, span }
             }
-            Node::Range { .. } | Node::Container(..) => self.error(span, "this is a type, but a value is needed here"),
+            Node::Range { .. } | Node::Container(..) => {
+                let error = Diagnostic::new(span, "this is a type, but a value is needed here");
+                self.fail(error.hint("`type` names a type, `x in …` tests for one, and `[x for x in …]` lists its values"))
+            }
         }
     }
 
@@ -147,17 +135,13 @@ impl Checker<'_> {
     }
 
     /// Checks expressions that must have a type in common, and gives that too.
-    pub(super) fn alike<'e>(
-        &mut self,
-        items: impl Iterator<Item = &'e ast::Expr>,
-        hint: Option<&Type>,
-    ) -> (Vec<Expr>, Type) {
-        let (mut checked, mut common) = (Vec::new(), Type::Unknown);
-        for item in items {
-            let item = self.value(item, hint.or(Some(&common).filter(|ty| !ty.is_vague())));
-            common = self.joined(&common, &item);
-            checked.push(item);
-        }
+    pub(super) fn alike(&mut self, items: &[ast::Expr], hint: Option<&Type>) -> (Vec<Expr>, Type) {
+        let mut common = Type::Unknown;
+        let checked = self.settled_first(&items.iter().collect::<Vec<_>>(), |checker, item| {
+            let item = checker.value(item, hint.or(Some(&common).filter(|ty| !ty.is_vague())));
+            common = checker.joined(&common, &item);
+            item
+        });
         (checked, common)
     }
 
@@ -169,13 +153,13 @@ impl Checker<'_> {
     }
 
     fn list(&mut self, items: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
-        let (items, element) = self.alike(items.iter(), hint.and_then(|hint| hint.present().element()));
+        let (items, element) = self.alike(items, hint.and_then(|hint| hint.present().element()));
         let ty = Type::row(items.len(), element);
         if self.within_limits(&ty, span) { build::apply(Op::MakeList, items, ty, span) } else { self.broken(span) }
     }
 
     fn set(&mut self, members: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
-        let (members, element) = self.alike(members.iter(), hint.and_then(|hint| hint.present().element()));
+        let (members, element) = self.alike(members, hint.and_then(|hint| hint.present().element()));
         if !matches!(element, Type::Scalar(_) | Type::Unknown) {
             self.not_scalar(&element, span);
             return self.broken(span);
@@ -186,17 +170,7 @@ impl Checker<'_> {
     /// `whole.name`, or `whole.name(arguments)`.
     fn member(&mut self, whole: &ast::Expr, name: &Name, arguments: &[Argument], span: Span) -> Expr {
         if let Some(ty) = self.named_type(whole) {
-            let Some(kind @ Kind::Enum(values)) = ty.kind() else {
-                return if ty == Type::Unknown {
-                    self.broken(span)
-                } else {
-                    self.error(whole.span, "this type is not an enum")
-                };
-            };
-            return member_named(kind, &name.text, span).unwrap_or_else(|| {
-                let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", values.name, name.text));
-                self.fail(error.suggest(&name.text, values.names.iter().map(String::as_str)))
-            });
+            return self.qualified(&ty, whole.span, name);
         }
         let (whole, uses) = self.apart(|checker| checker.value(whole, None));
         // A grid's size is in its type, so these do not depend on what the grid holds.
@@ -218,12 +192,11 @@ impl Checker<'_> {
             Node::Name(name) => name,
             _ => return self.error(callee.span, "only a function can be called"),
         };
-        if let Some(Global::Function(signature)) = self.declared(name, callee.span) {
-            return self.function_call(name, &signature, arguments, span);
-        }
-        match self.named_type(callee) {
-            Some(Type::Unknown) => self.broken(span),
-            Some(ref ty @ Type::Record(ref record)) => match self.arguments(name, &record.fields, arguments, span) {
+        let declared = self.type_or_function(name, callee.span);
+        match declared.or_else(|| (name == "Offset" && self.is_bare(name)).then(|| Global::Type(Type::offset()))) {
+            Some(Global::Function(signature)) => self.function_call(name, &signature, arguments, span),
+            Some(Global::Broken) => self.broken(span),
+            Some(Global::Type(ref ty @ Type::Record(ref record))) => match self.arguments(name, &record.fields, arguments, span) {
                 Some(fields) => build::apply(Op::MakeList, fields, ty.clone(), span),
                 None => self.broken(span),
             },

@@ -78,7 +78,9 @@ impl Checker<'_> {
         }
         let element =
             items.ty.element().cloned().unwrap_or_else(|| self.mismatch("a type, a range, a set or a list", &items).ty);
-        (Source::Items(items), element)
+        // Nothing comes out of `[]` or `{}`, so any type will do.
+        let is_empty = element == Type::Unknown && self.errors.is_empty();
+        (Source::Items(items), if is_empty { Type::INT } else { element })
     }
 
     pub(super) fn each(&mut self, clauses: &[ast::Clause], body: &ast::Expr, span: Span) -> Expr {

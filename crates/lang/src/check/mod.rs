@@ -8,25 +8,29 @@ mod builtins;
 mod cells;
 mod control;
 mod declarations;
+mod enums;
 mod expression;
+mod habits;
 mod loops;
 mod moves;
 mod names;
 mod operators;
+mod scope;
 mod settings;
 mod statement;
 mod types;
 mod view;
 
-use crate::data::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::data::{Shape, Value};
+use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::eval::Machine;
 use crate::limits;
 use crate::model::{Model, Setting};
 use crate::syntax::{Syntax, ast};
-use crate::tree::{Body, Expectation, Expr, Rules};
+use crate::tree::{Body, Expectation, Expr, Form, Rules};
 use crate::types::Type;
-use names::{Global, Local};
+use names::Global;
+use scope::{Local, Scope};
 use std::collections::{BTreeSet, HashMap};
 
 struct Checker<'a> {
@@ -39,6 +43,11 @@ struct Checker<'a> {
     names: HashMap<&'a str, usize>,
     /// The declarations of the enums that have each value.
     enum_values: HashMap<&'a str, Vec<usize>>,
+    /// The position of each value, by the name of its enum and its own.
+    enum_positions: HashMap<(&'a str, &'a str), i64>,
+    /// The set of all cells, for each size of grid. Its uses share it.
+    all_cells: HashMap<Shape, Value>,
+    state_bits: u64,
     globals: Vec<Global>,
     frame: Frame<'a>,
     errors: Vec<Diagnostic>,
@@ -53,7 +62,7 @@ struct Checker<'a> {
 struct Frame<'a> {
     declaration: Option<&'a ast::Declaration>,
     powers: Powers,
-    scope: Vec<Local>,
+    scope: Scope,
     locals: usize,
     uses: Uses,
 }
@@ -97,6 +106,9 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<
         start: Vec::new(),
         names: HashMap::new(),
         enum_values: HashMap::new(),
+        enum_positions: HashMap::new(),
+        all_cells: HashMap::new(),
+        state_bits: 0,
         globals: vec![Global::Unchecked; syntax.declarations.len()],
         frame: Frame::default(),
         errors: Vec::new(),
@@ -106,7 +118,12 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<
     };
     checker.collect_names();
     checker.check_setting_names();
-    for declaration in 0..syntax.declarations.len() {
+    // Values go first, so that variables keep the order in which they are declared, wherever they are first used.
+    let is_early = |&index: &usize| {
+        matches!(syntax.declarations[index].kind, ast::Declared::Value { .. } | ast::Declared::Expect { .. })
+    };
+    let all = 0..syntax.declarations.len();
+    for declaration in all.clone().filter(is_early).chain(all) {
         checker.global(declaration, Span::default());
     }
     let Checker { rules, values, start, mut errors, .. } = checker;
@@ -123,7 +140,7 @@ pub(crate) fn hold(expectation: &Expectation, machine: &mut Machine) -> Result<(
     }
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// Records a mistake, and gives an expression to stand in its place.
     fn fail(&mut self, error: Diagnostic) -> Expr {
         let span = error.span;
@@ -138,14 +155,26 @@ impl Checker<'_> {
         self.fail(Diagnostic::new(span, message))
     }
 
-    /// An expression that stands for a mistake already recorded.
+    /// An expression that stands for a mistake already recorded, or for an element of `[]`, `{}` or `none`.
     fn broken(&mut self, span: Span) -> Expr {
+        if self.errors.is_empty() {
+            let error = Diagnostic::new(span, "the type of this cannot be told, since it comes from nothing");
+            self.errors.push(error.hint("state a type for the `[]`, `{}` or `none` that it comes from"));
+        }
         self.frame.uses.is_broken = true;
         build::value(Value::None, Type::Unknown, span)
     }
 
     fn describe(&self, ty: &Type) -> String {
         self.rules.texts.describe(ty)
+    }
+
+    /// The text at `span`, in the model or in a setting.
+    fn source_at(&self, span: Span) -> &'a str {
+        match span.origin {
+            Origin::Model => &self.syntax.source[span.range()],
+            Origin::Setting(position) => &self.settings[position as usize].value[span.range()],
+        }
     }
 
     /// Runs `check` and reports what it used, without adding that to the code around it.
@@ -169,7 +198,7 @@ impl Checker<'_> {
     fn constant(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Option<(Value, Type)> {
         let (expr, uses) = self.apart(check);
         if let Some(span) = uses.state.or(uses.local.map(|(_, span)| span)) {
-            let hint = "only numbers, constants and params are known before the puzzle runs";
+            let hint = "only numbers, constants and params are known before the puzzle runs; test the rest in an `if` or a `require`";
             self.fail(Diagnostic::new(span, "this can change, but a constant is needed here").hint(hint));
             return None;
         }
@@ -183,12 +212,20 @@ impl Checker<'_> {
             self.broken(expr.span);
             return None;
         }
+        if let Form::Value(value) = &expr.form {
+            return Some(value.clone());
+        }
+        let locals = self.frame.locals;
+        self.run(|machine| machine.constant(expr, locals).map_err(Diagnostic::from))
+    }
+
+    /// Runs something in the first state. All that runs while checking shares one allowance of steps.
+    fn run<T>(&mut self, run: impl FnOnce(&mut Machine) -> Result<T, Diagnostic>) -> Option<T> {
         let mut machine = Machine::new(&self.rules, &self.values, &self.start);
         machine.steps = self.steps;
-        machine.enter(self.frame.locals, &[]);
-        let result = machine.eval(expr);
+        let result = run(&mut machine);
         self.steps = machine.steps;
-        let value = result.map_err(|stop| self.fail(stop.into())).ok();
+        let value = result.map_err(|error| self.fail(error)).ok();
         self.has_given_up |= self.steps > limits::STEPS;
         value
     }

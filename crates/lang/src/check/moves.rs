@@ -11,9 +11,6 @@ use crate::types::Type;
 impl Checker<'_> {
     pub(super) fn move_rule(&mut self, rule: &ast::Move) -> Option<()> {
         let span = rule.name.span;
-        if let Some(first) = self.rules.moves.iter().find(|other| other.name == rule.name.text) {
-            self.twice(&rule.name, first.span);
-        }
         self.all_differ(rule.parameters.iter().map(|parameter| &parameter.name));
         // Arguments are the first locals, whatever locals their sets need.
         self.frame.locals = rule.parameters.len();
@@ -51,14 +48,17 @@ impl Checker<'_> {
     fn parameter(&mut self, written: &ast::Parameter) -> Option<Parameter> {
         const ROLE: &str = "a move's parameter";
         let (name, ast) = (written.name.text.clone(), &written.choices);
-        if !written.is_member || matches!(ast.node, Node::Range { .. }) || self.plain_type(ast).is_some() {
+        if !written.is_member || matches!(ast.node, Node::Range { .. }) || self.is_type(ast) {
             return Some(Parameter { name, ty: self.finite_type(ast, ROLE)?, listed: None, within: None });
         }
         let (within, uses) = self.body(Powers { stores: false, refuses: true }, |checker| checker.value(ast, None));
-        let Some(ty) = within.expr.ty.element().cloned().filter(|_| !uses.is_broken) else {
-            self.mismatch("a set or a list", &within.expr);
+        let Some(ty) = within.expr.ty.element().cloned() else {
+            self.mismatch("a type, a range, a set or a list", &within.expr);
             return None;
         };
+        if uses.is_broken {
+            return None;
+        }
         let is_fixed = uses.state.is_none() && uses.local.is_none();
         let is_set = matches!(within.expr.ty, Type::Set(_));
         if is_set && (!is_fixed || ty.count().is_some() && !uses.params.is_empty()) {
@@ -91,9 +91,6 @@ impl Checker<'_> {
     }
 
     pub(super) fn symmetry(&mut self, name: &Name, ast: &ast::Expr) {
-        if let Some(first) = self.rules.symmetries.iter().find(|other| other.name == name.text) {
-            self.twice(name, first.span);
-        }
         let body = self.body(Powers { stores: true, refuses: false }, |checker| checker.statement(ast)).0;
         self.rules.symmetries.push(Symmetry { name: name.text.clone(), body, span: name.span });
     }

@@ -1,22 +1,13 @@
 //! What a name stands for: a local, a declaration, an enum value or a built-in, in that order.
 
-use super::{Checker, Frame, Uses, build};
+use super::{Checker, Frame, Local, Uses, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::ast::{Declared, Name};
 use crate::tree::{Expr, Form, Slot};
-use crate::types::{DIRECTIONS, Kind, Type};
+use crate::types::{Kind, Type};
 use std::rc::Rc;
-
-#[derive(Clone)]
-pub(super) struct Local {
-    pub name: String,
-    pub index: usize,
-    pub ty: Type,
-    /// Whether `let` made it, so that it may be assigned to.
-    pub is_let: bool,
-}
 
 /// A declaration, as far as it has been checked.
 #[derive(Clone)]
@@ -43,7 +34,7 @@ pub(super) struct Signature {
 
 pub(super) const TYPE_NAMES: [&str; 6] = ["bool", "int", "text", "Dir", "Compass", "Offset"];
 
-fn declared_name(declared: &Declared) -> Option<&Name> {
+pub(super) fn declared_name(declared: &Declared) -> Option<&Name> {
     match declared {
         Declared::Value { name, .. }
         | Declared::Type { name, .. }
@@ -56,16 +47,26 @@ fn declared_name(declared: &Declared) -> Option<&Name> {
 
 impl<'a> Checker<'a> {
     pub(super) fn collect_names(&mut self) {
-        for (index, declaration) in self.syntax.declarations.iter().enumerate() {
+        let declarations = &self.syntax.declarations;
+        for (index, declaration) in declarations.iter().enumerate() {
             let Some(name) = declared_name(&declaration.kind) else { continue };
             let first = *self.names.entry(&name.text).or_insert(index);
             if first != index {
-                self.twice(name, self.syntax.declarations[first].span);
+                self.twice(name, declarations[first].span);
+                // Its uses could mean either, so they raise no errors of their own.
+                (self.globals[first], self.globals[index]) = (Global::Broken, Global::Broken);
             }
             if let Declared::Enum { values, .. } = &declaration.kind {
-                values.iter().for_each(|(value, _)| self.enum_values.entry(&value.text).or_default().push(index));
+                for (position, (value, _)) in (0..).zip(values) {
+                    if self.enum_positions.insert((&name.text, &value.text), position).is_none() {
+                        self.enum_values.entry(&value.text).or_default().push(index);
+                    }
+                }
             }
         }
+        let kinds = declarations.iter().map(|declaration| &declaration.kind);
+        self.all_differ(kinds.clone().filter_map(|kind| if let Declared::Move(rule) = kind { Some(&rule.name) } else { None }));
+        self.all_differ(kinds.filter_map(|kind| if let Declared::Symmetry { name, .. } = kind { Some(name) } else { None }));
     }
 
     pub(super) fn twice(&mut self, name: &Name, first: Span) {
@@ -121,26 +122,20 @@ impl<'a> Checker<'a> {
         checked
     }
 
-    pub(super) fn new_local(&mut self) -> usize {
-        self.frame.locals += 1;
-        self.frame.locals - 1
+    /// What the model declares `name` to be, whether or not a local hides it.
+    pub(super) fn written(&self, name: &str) -> Option<&'a Declared> {
+        self.names.get(name).map(|&index| &self.syntax.declarations[index].kind)
     }
 
-    pub(super) fn declare(&mut self, name: &Name, ty: Type, is_let: bool) -> usize {
-        let index = self.new_local();
-        self.frame.scope.push(Local { name: name.text.clone(), index, ty, is_let });
-        index
+    /// The type or function called `name`. Where only those can stand, no local hides them.
+    pub(super) fn type_or_function(&mut self, name: &str, span: Span) -> Option<Global> {
+        let is_value = matches!(self.written(name)?, Declared::Value { .. });
+        (!is_value).then(|| self.global(self.names[name], span))
     }
 
-    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.frame.scope.len();
-        let checked = check(self);
-        self.frame.scope.truncate(outer);
-        checked
-    }
-
-    pub(super) fn local(&self, name: &str) -> Option<&Local> {
-        self.frame.scope.iter().rev().find(|local| local.name == name)
+    /// Whether `name` is that of a local, a constant or a variable.
+    pub(super) fn is_value(&self, name: &str) -> bool {
+        self.local(name).is_some() || matches!(self.written(name), Some(Declared::Value { .. }))
     }
 
     /// The declaration of `name`, unless a local hides it.
@@ -156,25 +151,23 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, name: &str, span: Span, hint: Option<&Type>) -> Expr {
         let expected = hint.and_then(|hint| hint.present().kind());
-        let by_type = expected.and_then(|kind| member_named(kind, name, span));
-        if !self.is_bare(name) {
-            let is_open = self.local(name).is_none()
-                && !matches!(
-                    self.globals[self.names[name]],
-                    Global::Unchecked | Global::Constant(_) | Global::Variable(_)
-                );
-            let (named, uses) = match by_type.is_some() && is_open {
-                true => (build::none(span), Uses::default()),
-                false => self.apart(|checker| checker.own_name(name, span)),
-            };
-            // A model's own name yields only to a value of the model's enum that is expected, and only if it is none.
-            let yields = matches!(expected, Some(kind @ Kind::Enum(_)) if !kind.is_direction() && named.ty.present().kind() != expected);
-            if by_type.is_none() || !(yields || is_open) {
-                self.frame.uses.add(&uses);
-                return named;
-            }
+        let by_type = expected.and_then(|kind| self.member_named(kind, name, span));
+        if !self.is_value(name) {
+            let is_taken = self.names.contains_key(name) && !self.enum_values.contains_key(name);
+            return by_type.unwrap_or_else(|| if is_taken { self.own_name(name, span) } else { self.enum_value(name, span, hint) });
         }
-        by_type.unwrap_or_else(|| self.enum_value(name, span, hint))
+        let Some(member) = by_type else { return self.own_name(name, span) };
+        // In `var left: Side = left`, the value cannot be the variable.
+        if self.local(name).is_none() && matches!(self.globals[self.names[name]], Global::Checking) {
+            return member;
+        }
+        // A model's own name yields only to a value of the model's enum that is expected, and only if it is none.
+        let (named, uses) = self.apart(|checker| checker.own_name(name, span));
+        if matches!(expected, Some(kind @ Kind::Enum(_)) if !kind.is_direction()) && named.ty.present().kind() != expected {
+            return member;
+        }
+        self.frame.uses.add(&uses);
+        named
     }
 
     fn own_name(&mut self, name: &str, span: Span) -> Expr {
@@ -212,54 +205,28 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn enum_value(&mut self, name: &str, span: Span, hint: Option<&Type>) -> Expr {
-        let owners = self.enum_values.get(name).cloned().unwrap_or_default();
-        match owners[..] {
-            [] => member_named(&Kind::direction(), name, span)
-                .or_else(|| self.colour(name, span))
-                .unwrap_or_else(|| self.unknown(name, span, hint)),
-            [owner] => match self.global(owner, span) {
-                Global::Type(Type::Scalar(domain)) => member_named(&domain.kind, name, span),
-                _ => None,
-            }
-            .unwrap_or_else(|| self.broken(span)),
-            _ if hint == Some(&Type::Unknown) => self.broken(span),
-            _ => {
-                let owners = owners.iter().filter_map(|&owner| declared_name(&self.syntax.declarations[owner].kind));
-                let choices: Vec<String> = owners.map(|owner| format!("`{}.{name}`", owner.text)).collect();
-                let error = Diagnostic::new(span, format!("`{name}` is a value of several enums"));
-                self.fail(error.hint(format!("write {}", choices.join(" or "))))
-            }
-        }
-    }
-
     pub(super) fn unknown(&mut self, name: &str, span: Span, hint: Option<&Type>) -> Expr {
+        if TYPE_NAMES.contains(&name) {
+            return self.error(span, format!("`{name}` is a type, but a value is needed here"));
+        }
         let error = Diagnostic::new(span, format!("unknown name `{name}`"));
-        let locals = self.frame.scope.iter().map(|local| local.name.as_str());
-        let fixed = ["true", "false", "none"].into_iter().chain(TYPE_NAMES).chain(DIRECTIONS.map(|(name, ..)| name));
-        let own = locals.chain(self.names.keys().copied()).chain(self.enum_values.keys().copied());
+        if let Some(habit) = self.habit(name) {
+            return self.fail(error.hint(habit));
+        }
+        let expected = hint.map(Type::present).filter(|ty| matches!(ty.kind(), Some(Kind::Enum(_))));
+        let few = expected.filter(|ty| ty.count() <= Some(12));
+        let listed = few.map(|ty| ty.values().map(|value| self.rules.texts.write(&value, ty)).collect::<Vec<_>>());
+        let own = self.frame.scope.names().chain(self.names.keys().copied()).chain(self.enum_values.keys().copied());
         let mut error = error.suggest(name, own);
         if error.hints.is_empty() {
-            error = error.suggest(name, fixed.chain(self.view_words()));
+            error = error.suggest(name, ["true", "false", "none"].into_iter().chain(TYPE_NAMES).chain(self.view_words()));
         }
-        if let Some(ty @ Type::Scalar(domain)) = hint.map(Type::present)
-            && matches!(domain.kind, Kind::Enum(_))
-            && domain.count() <= 12
-        {
-            let values: Vec<String> = ty.values().map(|value| self.rules.texts.write(&value, ty)).collect();
+        if let Some((ty, values)) = few.zip(listed) {
+            if error.hints.is_empty() {
+                error = error.suggest(name, values.iter().map(String::as_str));
+            }
             error = error.hint(format!("the values of `{}` are {}", self.describe(ty), values.join(", ")));
         }
         self.fail(error)
     }
-}
-
-/// The enum value or cell of this kind that is called `name`.
-pub(super) fn member_named(kind: &Kind, name: &str, span: Span) -> Option<Expr> {
-    let number = match kind {
-        Kind::Enum(values) => values.names.iter().position(|known| known == name)? as i64,
-        Kind::Cell(shape) => shape.cell(name)?,
-        _ => return None,
-    };
-    let ty = if kind.is_direction() && number < 4 { Type::dir() } else { Type::whole(kind.clone()) };
-    Some(build::value(Value::Int(number), ty, span))
 }

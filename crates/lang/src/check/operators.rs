@@ -1,10 +1,12 @@
 //! Operators and indexing.
 
+use super::cells::Motion;
+use super::habits::advice_on;
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Comparison, Node, Operator};
 use crate::tree::{Expr, Form, Op};
-use crate::types::{Kind, Type};
+use crate::types::{DIRECTIONS, Kind, Type};
 
 impl Checker<'_> {
     pub(super) fn negation(&mut self, operand: &ast::Expr, span: Span) -> Expr {
@@ -20,6 +22,13 @@ impl Checker<'_> {
 
     pub(super) fn binary(&mut self, operator: Operator, left: Expr, right: &ast::Expr, span: Span) -> Expr {
         match (operator, &left.ty) {
+            (_, Type::Unknown) => {
+                self.value(right, Some(&Type::Unknown));
+                left
+            }
+            (Operator::Or, Type::Optional(inner)) if **inner == Type::Unknown => {
+                build::block(vec![left, self.value(right, None)], span)
+            }
             (Operator::Or, Type::Optional(inner)) => {
                 let inner = (**inner).clone();
                 let default = self.value(right, Some(&inner));
@@ -32,11 +41,14 @@ impl Checker<'_> {
             (Operator::And, _) => build::and(self.coerce(left, &Type::BOOL), self.expect(right, &Type::BOOL)),
             _ => {
                 let is_cell = matches!(left.ty.present().kind(), Some(Kind::Cell(_)));
-                let steps = is_cell || super::cells::is_offset(&left.ty) || matches!(right.node, Node::Name(_));
-                let right = self
-                    .value(right, Some(&if steps && left.ty != Type::Unknown { Type::dir() } else { left.ty.clone() }));
-                self.geometry(operator, &left, &right, span)
-                    .unwrap_or_else(|| self.combined(operator, left, right, span))
+                let is_direction = matches!(&right.node, Node::Name(name) if DIRECTIONS.iter().any(|(known, ..)| known == name));
+                let steps = is_cell || super::cells::is_offset(&left.ty) || is_direction;
+                let right = self.value(right, Some(&if steps { Type::dir() } else { left.ty.clone() }));
+                match Motion::of(operator, &left.ty, &right.ty) {
+                    _ if right.ty == Type::Unknown => right,
+                    Some(motion) => self.geometry(motion, left, right, span),
+                    None => self.combined(operator, left, right, span),
+                }
             }
         }
     }
@@ -62,11 +74,13 @@ impl Checker<'_> {
             }
             Op::Concat => None,
             Op::Format => return build::apply(op, [left, self.coerce(right, &Type::TEXT)], Type::TEXT, span),
+            // One error is enough for one operator.
+            _ if left.ty.present().kind() != Some(&Kind::Int) => return self.number(left),
             _ => return build::arithmetic(op, self.number(left), self.number(right), span),
         };
         match ty {
             Some(ty) => build::apply(op, [left, right], ty, span),
-            None => self.mismatch(&format!("`{}`", self.describe(&left.ty)), &right),
+            None => self.unlike(&left.ty, &right),
         }
     }
 
@@ -78,18 +92,19 @@ impl Checker<'_> {
     /// `a < b <= c`: each operand is worked out once, and not at all once a link has failed.
     pub(super) fn comparisons(&mut self, first: &ast::Expr, links: &[(Comparison, ast::Expr)], span: Span) -> Expr {
         // In `left == room`, the right side says which `left` is meant.
-        if let (Node::Name(name), [(comparison, right)]) = (&first.node, links)
-            && self.is_bare(name)
+        if let [(comparison, right)] = links
+            && self.needs_context(first)
+            && !self.needs_context(right)
             && !matches!(right.node, Node::Range { .. })
-            && self.plain_type(right).is_none()
+            && !self.is_type(right)
         {
             let is_membership = matches!(comparison, Comparison::In | Comparison::NotIn);
-            let (right, uses) = self.apart(|checker| checker.value(right, None));
-            self.frame.uses.add(&uses);
+            let right = if is_membership { self.members(right, None) } else { self.value(right, None) };
             let left = self.value(first, Some(if is_membership { right.ty.part(0) } else { &right.ty }));
             return self.comparison(*comparison, left, right, span);
         }
-        let first = self.value(first, None);
+        let named = Some(&links[0].1).filter(|_| self.needs_context(first)).and_then(|right| self.named_type(right));
+        let first = self.value(first, named.as_ref());
         self.links(first, links, span)
     }
 
@@ -115,13 +130,16 @@ impl Checker<'_> {
 
     pub(super) fn comparison(&mut self, comparison: Comparison, left: Expr, right: Expr, span: Span) -> Expr {
         match comparison {
+            _ if left.ty == Type::Unknown || right.ty == Type::Unknown => return build::retyped(self.broken(span), Type::BOOL),
             Comparison::In => return self.contains(right, left, span),
             Comparison::NotIn => return build::not(self.contains(right, left, span)),
             _ => {}
         }
-        let Some(common) = left.ty.join(&right.ty) else {
+        let Some(common) = left.ty.join(&right.ty).filter(|_| !left.ty.differs_in_length(&right.ty)) else {
             let (a, b) = (self.describe(&left.ty), self.describe(&right.ty));
-            return self.error(span, format!("`{a}` cannot be compared with `{b}`"));
+            let mut error = Diagnostic::new(span, format!("`{a}` cannot be compared with `{b}`"));
+            error.hints.extend([&left, &right].into_iter().filter(|side| side.ty.domain().is_some()).find_map(advice_on).map(String::from));
+            return self.fail(error);
         };
         let is_ordered = matches!(&common, Type::Scalar(domain) if domain.kind != Kind::Text);
         match comparison {
@@ -157,17 +175,33 @@ impl Checker<'_> {
                 })
             })
         } else if let Some(ty) = self.plain_type(whole) {
-            if !ty.accepts(item.ty.present()) || ty.domain().is_none() {
-                return self.mismatch(&format!("`{}`", self.describe(&ty)), &item);
+            if ty.domain().is_none() && ty != Type::Unknown {
+                return self.error(whole.span, "`in` tests only for a type of numbers, enum values, cells or texts");
+            }
+            if !ty.accepts(item.ty.present()) {
+                return self.unlike(&ty, &item);
             }
             self.if_present(item, span, |_, item| {
                 build::apply(Op::Within, [item, build::value(crate::Value::None, ty, span)], Type::BOOL, span)
             })
         } else {
-            let whole = self.value(whole, Some(&Type::set(item.ty.present().clone())));
+            let whole = self.members(whole, Some(item.ty.present()));
             return self.with(item, span, |checker, item| checker.contains(whole, item, span));
         };
         if is_optional { build::test(Op::Equal, test, build::truth(true, span), span) } else { test }
+    }
+
+    /// What follows `in`. A set that is written out there may hold any values, even `none` or arrays.
+    fn members(&mut self, ast: &ast::Expr, element: Option<&Type>) -> Expr {
+        let Node::Set(members) = &ast.node else { return self.value(ast, element.cloned().map(Type::set).as_ref()) };
+        let (members, element) = self.nested(ast.span, |checker| Some(checker.alike(members, element))).unwrap_or((Vec::new(), Type::Unknown));
+        match element {
+            Type::Scalar(_) | Type::Unknown => build::apply(Op::MakeSet, members, Type::set(element), ast.span),
+            _ => {
+                let ty = Type::row(members.len(), element);
+                build::apply(Op::MakeList, members, ty, ast.span)
+            }
+        }
     }
 
     fn contains(&mut self, whole: Expr, item: Expr, span: Span) -> Expr {
@@ -177,7 +211,7 @@ impl Checker<'_> {
         }
         match whole.ty.element() {
             Some(element) if element.join(&item.ty).is_some() => build::test(Op::Contains, whole, item, span),
-            Some(element) => self.mismatch(&format!("`{}`", self.describe(element)), &item),
+            Some(element) => self.unlike(&element.widened(), &item),
             None => self.mismatch("a set, a list or a range", &whole),
         }
     }
@@ -217,11 +251,14 @@ impl Checker<'_> {
         if let Node::Range { low, high, inclusive } = &index.node {
             return self.slice(whole, [low, high], *inclusive, span);
         }
-        let Some((wanted, ty)) = self.indexing(&whole.ty, whole.span) else { return self.broken(span) };
+        let Some((wanted, ty)) = self.indexing(&whole.ty, whole.span) else {
+            self.value(index, Some(&Type::Unknown));
+            return self.broken(span);
+        };
         let index = self.value(index, Some(&wanted));
         let element = |checker: &mut Self, index: Expr| {
             let index = checker.index_of(index, &wanted);
-            build::apply(Op::Index, [whole.clone(), index], ty, span)
+            build::apply(Op::Index, [whole, index], ty, span)
         };
         // A step off the board leads to no cell, and so to no element.
         let is_step = matches!(index.ty.present().kind(), Some(Kind::Cell(_))) && wanted.domain().is_some();

@@ -3,6 +3,7 @@
 use super::{Checker, build};
 use crate::data::Style;
 use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::limits;
 use crate::syntax::ast::{self, Declared, Name, Node, Role};
 use crate::syntax::parse_expression;
 use crate::tree::Expr;
@@ -11,6 +12,11 @@ use crate::types::{Kind, Type};
 impl Checker<'_> {
     pub(super) fn check_setting_names(&mut self) {
         let params: Vec<&str> = self.syntax.params().map(|(name, _)| name).collect();
+        if let Some(extra) = params.get(limits::PARAMS) {
+            let span = self.syntax.declarations[self.names[extra]].span;
+            self.error(span, format!("this makes more than the limit of {} params", limits::PARAMS));
+            self.has_given_up = true;
+        }
         for (position, setting) in self.settings.iter().enumerate() {
             let name = setting.name.as_str();
             if params.contains(&name) {
@@ -58,7 +64,15 @@ impl Checker<'_> {
             (_, Ok(written)) => self.value(&written, Some(&wanted)),
             (_, Err(errors)) => return errors.into_iter().fold(build::none(span), |_, error| self.fail(error)),
         };
-        if ty.is_none() && is_resized(&wanted, &given.ty) { given } else { self.coerce(given, &wanted) }
+        match ty {
+            None if is_resized(&wanted, &given.ty) => given,
+            None if wanted.is_list() && given.ty.parts().len() == 0 && given.ty.is_list() && given.ty.is_vague() => {
+                build::retyped(given, Type::row(0, wanted.part(0).clone()))
+            }
+            // A default of `none` or `{}` leaves open what it may hold.
+            None if wanted.is_vague() && let Some(both) = wanted.join(&given.ty) => self.coerce(given, &both),
+            _ => self.coerce(given, &wanted),
+        }
     }
 
     pub(super) fn drawing(&mut self, style: Style, text: &str, span: Span) -> Expr {

@@ -20,11 +20,20 @@ impl Checker<'_> {
         if matches!(expr.ty, Type::Nothing | Type::Unknown) {
             return Expr { ty: Type::Nothing, ..expr };
         }
+        // A bare `x?` is there for its refusal.
+        if matches!(ast.node, Node::Question(_)) {
+            return build::block(vec![expr, build::block(Vec::new(), ast.span)], ast.span);
+        }
         let error = Diagnostic::new(ast.span, "this value is not used");
-        self.fail(match expr.ty == Type::BOOL {
-            true => error.hint("write `require` before it to make it a condition of the move, or `=` to store a value"),
-            false => error,
-        })
+        self.fail(error.hint(match &ast.node {
+            _ if self.source_at(ast.span).starts_with(['+', '-']) => {
+                "a line end ends a statement; put the operator at the end of the line before"
+            }
+            _ if !self.frame.powers.stores => "only the last expression of a block gives its value",
+            Node::Compare(..) => "`==` compares and `=` stores; `require` before it makes it a condition of the move",
+            _ if expr.ty == Type::BOOL => "`require` before it makes it a condition of the move",
+            _ => "store it with `=`, or name it with `let`",
+        }))
     }
 
     pub(super) fn block(&mut self, statements: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
@@ -63,7 +72,10 @@ impl Checker<'_> {
         self.frame.uses.refuses = true;
         if !self.frame.powers.refuses {
             let error = Diagnostic::new(span, format!("{what} makes a move unavailable, and there is no move here"));
-            self.fail(error.hint("compare with `none`, or give a default with `or`"));
+            self.fail(error.hint(match what {
+                "`?`" => "compare with `none`, or give a default with `or`",
+                _ => "only a move, or a function that only moves call, can refuse",
+            }));
         }
     }
 
@@ -79,13 +91,19 @@ impl Checker<'_> {
             return self
                 .error(span, format!("{} on the left of `=`, but {} on the right", targets.len(), values.len()));
         }
-        let source = |ast: &ast::Expr| &self.syntax.source[ast.span.range()];
-        let is_swap = matches!((targets, values), ([a, b], [c, d]) if source(a) == source(d) && source(b) == source(c));
+        let source = |ast: &ast::Expr| self.source_at(ast.span);
+        let holder = |ast: &ast::Expr| if let Node::Index(whole, _) = &ast.node { Some(source(whole)) } else { None };
+        let is_swap = matches!((targets, values), ([a, b], [c, d])
+            if source(a) == source(d) && source(b) == source(c) && holder(a) == holder(b));
         let (mut statements, mut stores) = (Vec::new(), Vec::new());
         for (target, value) in targets.iter().zip(values) {
             let Some(Target { place, read }) = self.target(target, &mut statements) else {
                 self.value(value, Some(&Type::Unknown));
                 self.broken(span);
+                // The lines below use the name as if it had been declared.
+                if let Node::Name(name) = &target.node && self.is_bare(name) && !self.enum_values.contains_key(name.as_str()) {
+                    self.declare(&Name { text: name.clone(), span }, Type::Unknown, true);
+                }
                 continue;
             };
             let ty = read.ty.clone();
@@ -152,7 +170,11 @@ impl Checker<'_> {
             self.fail(Diagnostic::new(span, format!("`{name}` {reason}, and cannot be assigned to here")).hint(hint));
             return None;
         }
-        let read = self.name(name, span, None);
+        let is_known = !self.is_bare(name) || self.enum_values.contains_key(name);
+        let (errors, read) = (self.errors.len(), if is_known { self.name(name, span, None) } else { self.unknown(name, span, None) });
+        if let Some(error) = self.errors.get_mut(errors).filter(|error| !is_known && error.hints.is_empty()) {
+            error.hints.push(format!("declare it first: `let {name} = …` here, or `var {name} = …` as part of the state"));
+        }
         match read.form {
             _ if read.ty == Type::Unknown => None,
             Form::Read(slot @ (Slot::Local(_) | Slot::Variable(_))) => {

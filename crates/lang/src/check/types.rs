@@ -5,7 +5,7 @@ use super::names::{Global, TYPE_NAMES};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::syntax::ast::{self, Container, Node};
+use crate::syntax::ast::{self, Container, Declared, Node, Role};
 use crate::types::{Array, Domain, Kind, Type};
 use std::sync::Arc;
 
@@ -26,26 +26,40 @@ impl Checker<'_> {
             Node::Container(container, index, element) => {
                 self.container(*container, index.as_deref(), element, ast.span)?
             }
-            Node::Name(name) if self.is_bare(name) && !TYPE_NAMES.contains(&name.as_str()) => {
-                let known = self.names.keys().copied().chain(TYPE_NAMES);
-                self.fail(Diagnostic::new(ast.span, format!("unknown type `{name}`")).suggest(name, known));
-                return None;
-            }
-            _ => match self.named_type(ast) {
+            Node::Name(name) => match self.type_called(name, ast.span) {
                 Some(ty) => ty,
+                None if self.is_bare(name) => {
+                    let error = Diagnostic::new(ast.span, format!("unknown type `{name}`"));
+                    self.fail(match self.habit(name) {
+                        Some(habit) => error.hint(habit),
+                        None => error.suggest(name, self.names.keys().copied().chain(TYPE_NAMES)),
+                    });
+                    return None;
+                }
                 None => self.set_as_type(ast)?,
             },
+            Node::List(_) => return self.not_an_array_type(ast.span),
+            Node::Index(whole, _) if self.is_type(whole) || ["array", "list"].contains(&self.source_at(whole.span)) && self.is_bare(self.source_at(whole.span)) => {
+                return self.not_an_array_type(ast.span);
+            }
+            _ => self.set_as_type(ast)?,
         };
         self.within_limits(&ty, ast.span).then_some(ty)
     }
 
-    /// The type that `ast` names, if it is the name of one.
-    pub(super) fn named_type(&mut self, ast: &ast::Expr) -> Option<Type> {
-        let Node::Name(name) = &ast.node else { return None };
-        match self.declared(name, ast.span) {
+    fn not_an_array_type(&mut self, span: Span) -> Option<Type> {
+        self.fail(Diagnostic::new(span, "this is not a type").hint("an array's type is written `array[0..<3] of T`"));
+        None
+    }
+
+    /// The type called `name`, where only a type can stand.
+    fn type_called(&mut self, name: &str, span: Span) -> Option<Type> {
+        match self.type_or_function(name, span) {
             Some(Global::Type(ty)) => Some(ty),
-            Some(Global::Broken) => Some(self.broken(ast.span).ty),
-            None if self.is_bare(name) && !self.enum_values.contains_key(name.as_str()) => match name.as_str() {
+            Some(Global::Broken) => Some(self.broken(span).ty),
+            // A constant set is a type too, and hides the built-in one.
+            None if matches!(self.written(name), Some(Declared::Value { role: Role::Const | Role::Param, ty: None, .. })) => None,
+            _ => match name {
                 "bool" => Some(Type::BOOL),
                 "int" => Some(Type::INT),
                 "text" => Some(Type::TEXT),
@@ -54,25 +68,38 @@ impl Checker<'_> {
                 "Offset" => Some(Type::offset()),
                 _ => None,
             },
-            _ => None,
         }
     }
 
-    /// The type that `ast` stands for, if it is written as a type and not as a range or a value.
-    pub(super) fn plain_type(&mut self, ast: &ast::Expr) -> Option<Type> {
-        match &ast.node {
-            Node::Container(..) => Some(self.ty(ast)),
-            Node::Question(inner) if matches!(inner.node, Node::Range { .. }) => Some(self.ty(ast)),
-            Node::Question(inner) => Some(self.plain_type(inner)?.optional()),
-            _ => self.named_type(ast),
+    /// The type that `ast` names, if it is the name of one and not of a value.
+    pub(super) fn named_type(&mut self, ast: &ast::Expr) -> Option<Type> {
+        matches!(ast.node, Node::Name(_)).then(|| self.plain_type(ast)).flatten()
+    }
+
+    /// Whether `ast` is written as a type, and not as a range or a value.
+    pub(super) fn is_type(&self, mut ast: &ast::Expr) -> bool {
+        while let Node::Question(inner) = &ast.node {
+            if matches!(inner.node, Node::Range { .. }) {
+                return true;
+            }
+            ast = inner;
         }
+        match &ast.node {
+            Node::Container(..) => true,
+            Node::Name(name) if self.local(name).is_none() => match self.written(name) {
+                Some(declared) => matches!(declared, Declared::Type { .. } | Declared::Enum { .. } | Declared::Record { .. }),
+                None => TYPE_NAMES.contains(&name.as_str()),
+            },
+            _ => false,
+        }
+    }
+
+    /// The type that `ast` stands for, if it [is one](Checker::is_type).
+    pub(super) fn plain_type(&mut self, ast: &ast::Expr) -> Option<Type> {
+        self.is_type(ast).then(|| self.ty(ast))
     }
 
     fn range_type(&mut self, low: &ast::Expr, high: &ast::Expr, inclusive: bool) -> Option<Type> {
-        // `0..6?` is an optional range.
-        if let Node::Question(high) = &high.node {
-            return Some(self.range_type(low, high, inclusive)?.optional());
-        }
         let [low, high] = [low, high].map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
         Some(range_between(low?.0.int(), high?.0.int(), inclusive))
     }
@@ -85,7 +112,10 @@ impl Checker<'_> {
             (_, ty) => {
                 let error =
                     Diagnostic::new(ast.span, format!("expected a type, found a value of `{}`", self.describe(&ty)));
-                self.fail(error.hint("a type is `bool`, `int`, a range such as `1..7`, a set, or the name of one"));
+                self.fail(error.hint(match ty.kind() {
+                    Some(Kind::Int) => format!("for that many values, write the range `0..<{}`", self.source_at(ast.span)),
+                    _ => "a type is `bool`, `int`, a range such as `1..7`, a set, or the name of one".to_owned(),
+                }));
                 None
             }
         }
@@ -145,13 +175,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn within_limits(&mut self, ty: &Type, span: Span) -> bool {
-        let (size, depth) = ty.extent();
-        if size > limits::ELEMENTS {
-            self.error(span, format!("this has more than the limit of {} elements", limits::ELEMENTS));
-        } else if depth > limits::TYPE_NESTING {
-            self.error(span, format!("this type is nested deeper than the limit of {}", limits::TYPE_NESTING));
-        }
-        size <= limits::ELEMENTS && depth <= limits::TYPE_NESTING
+        let extent = ty.extent();
+        let message = if extent.scalars > limits::ELEMENTS {
+            format!("this has more than the limit of {} elements", limits::ELEMENTS)
+        } else if extent.depth > limits::TYPE_NESTING {
+            format!("this type is nested deeper than the limit of {}", limits::TYPE_NESTING)
+        } else if extent.parts > limits::TYPE_PARTS {
+            format!("this type, written out in full, has more than the limit of {} parts", limits::TYPE_PARTS)
+        } else {
+            return true;
+        };
+        self.error(span, message);
+        false
     }
 }
 

@@ -1,6 +1,7 @@
 //! Values and types as text.
 
 use super::{Texts, Value};
+use crate::limits;
 use crate::types::{Domain, Kind, Type};
 
 impl Texts {
@@ -97,6 +98,14 @@ impl Texts {
     }
 }
 
+/// A list is cut short where it outgrows the longest text.
 fn commas(parts: impl Iterator<Item = String>) -> String {
-    parts.collect::<Vec<_>>().join(", ")
+    let mut whole = String::new();
+    for (position, part) in parts.enumerate() {
+        if whole.len() as u64 > limits::ELEMENTS {
+            return whole + ", …";
+        }
+        whole.extend([if position > 0 { ", " } else { "" }, &part]);
+    }
+    whole
 }

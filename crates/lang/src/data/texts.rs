@@ -32,6 +32,12 @@ impl Texts {
         key
     }
 
+    /// The bytes of the text with this key, or 0 if it is one character.
+    pub(crate) fn length(&self, key: i64) -> usize {
+        let words = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        words.by_key.get(key.wrapping_sub(FIRST_WORD) as usize).map_or(0, |word| word.len())
+    }
+
     /// The text with this key, or an empty one.
     pub fn text(&self, key: i64) -> String {
         if let Some(letter) = u32::try_from(key).ok().and_then(char::from_u32) {

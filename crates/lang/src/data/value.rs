@@ -28,6 +28,7 @@ impl Value {
     pub fn set(mut members: Vec<i64>) -> Value {
         members.sort_unstable();
         members.dedup();
+        members.shrink_to_fit();
         Value::Set(Arc::new(members))
     }
 

@@ -3,6 +3,7 @@
 use crate::data::{Grid, Shape, Style, Texts, Value};
 use crate::tree::{Expr, Op};
 use crate::types::{DIRECTIONS, Domain, Kind, Type};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) fn apply(
@@ -56,10 +57,14 @@ fn on_grid(op: Op, grid: &Grid, style: Style, values: &[Value], texts: &Texts) -
         (Some(text), Style::Words) => texts.text(text.int()).split_whitespace().map(|word| texts.key(word)).collect(),
         (Some(text), _) => texts.text(text.int()).chars().map(|letter| letter as i64).collect(),
     };
+    let mut sorted = named.clone();
+    sorted.sort_unstable();
+    let is_named = |symbol: &i64| sorted.binary_search(symbol).is_ok();
     if op == Op::Symbols {
-        return Ok(Value::set(grid.symbols.iter().copied().filter(|symbol| !named.contains(symbol)).collect()));
+        let others: BTreeSet<i64> = grid.symbols.iter().copied().filter(|symbol| !is_named(symbol)).collect();
+        return Ok(Value::Set(Arc::new(others.into_iter().collect())));
     }
-    let found: Vec<i64> = (0..grid.shape.area()).filter(|&cell| named.contains(&grid.symbols[cell as usize])).collect();
+    let found: Vec<i64> = (0..grid.shape.area()).filter(|&cell| is_named(&grid.symbols[cell as usize])).collect();
     let wanted = || {
         let shown = named.iter().map(|&symbol| format!("`{}`", texts.show(&Value::Int(symbol), &style.symbol())));
         shown.collect::<Vec<_>>().join(" or ")

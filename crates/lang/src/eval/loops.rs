@@ -1,6 +1,6 @@
 //! Loops, and the values gathered from them.
 
-use super::{Machine, Outcome, failure, operations};
+use super::{Machine, Outcome, failure, operations, work};
 use crate::data::Value;
 use crate::diagnostic::Span;
 use crate::limits;
@@ -26,7 +26,9 @@ impl Machine<'_> {
     pub(super) fn fold(&mut self, fold: Fold, clauses: &[Clause], body: &Expr, span: Span) -> Outcome {
         let mut run = Loop { fold, body, span, gathered: Gathered::default() };
         self.clauses(clauses, &mut run)?;
+        self.spend(work::ALLOCATION * usize::from(matches!(fold, Fold::List | Fold::Set | Fold::Union)), span)?;
         let Gathered { number, mut items, members, is_done } = run.gathered;
+        items.shrink_to_fit();
         Ok(match fold {
             Fold::Each => Value::None,
             Fold::All => (!is_done).into(),
@@ -43,32 +45,44 @@ impl Machine<'_> {
 
     fn clauses(&mut self, clauses: &[Clause], run: &mut Loop) -> Outcome<()> {
         let Some((clause, rest)) = clauses.split_first() else { return self.gather(run) };
+        self.depth += 1;
+        let result = limits::with_stack(|| self.clause(clause, rest, run));
+        self.depth -= 1;
+        result
+    }
+
+    fn clause(&mut self, clause: &Clause, rest: &[Clause], run: &mut Loop) -> Outcome<()> {
         match clause {
             Clause::If(condition) if self.eval(condition)?.is_true() => self.clauses(rest, run),
             Clause::If(_) => Ok(()),
-            Clause::For(local, Source::Type(ty)) => self.turns(*local, ty.values(), rest, run),
+            Clause::For(local, Source::Type(ty)) => {
+                let built = if ty.domain().is_some() { 0 } else { (work::ALLOCATION + work::ELEMENT) * ty.extent().scalars as usize };
+                self.turns(*local, ty.values(), built, rest, run)
+            }
             Clause::For(local, Source::Range(ends, inclusive)) => {
                 let (low, high) = (self.eval(&ends[0])?.int(), self.eval(&ends[1])?.int());
                 let numbers = (low..=high).take_while(|&number| *inclusive || number < high);
-                self.turns(*local, numbers.map(Value::Int), rest, run)
+                self.turns(*local, numbers.map(Value::Int), 0, rest, run)
             }
             Clause::For(local, Source::Items(items)) => {
                 let whole = self.eval(items)?;
                 let members = whole.members().iter().copied().map(Value::Int);
-                self.turns(*local, whole.items().iter().cloned().chain(members), rest, run)
+                self.turns(*local, whole.items().iter().cloned().chain(members), 0, rest, run)
             }
         }
     }
 
+    /// Each of the `values` takes `price` steps to build.
     fn turns(
         &mut self,
         local: usize,
         values: impl Iterator<Item = Value>,
+        price: usize,
         rest: &[Clause],
         run: &mut Loop,
     ) -> Outcome<()> {
         for value in values {
-            self.spend(1, run.span)?;
+            self.spend(work::TURN + price, run.span)?;
             self.stack[self.base + local] = value;
             self.clauses(rest, run)?;
             if run.gathered.is_done {
@@ -92,13 +106,17 @@ impl Machine<'_> {
             Fold::Min => gathered.number = Some(gathered.number.map_or(number, |least| least.min(number))),
             Fold::Max => gathered.number = Some(gathered.number.map_or(number, |most| most.max(number))),
             Fold::First | Fold::List => {
+                self.steps += work::ELEMENT as u64;
                 gathered.items.push(value);
                 gathered.is_done = run.fold == Fold::First;
             }
-            Fold::Set => gathered.members.push(number),
+            Fold::Set => {
+                self.steps += work::MEMBER as u64;
+                gathered.members.push(number);
+            }
             Fold::Union => {
+                self.spend(2 * work::MEMBER * value.members().len(), run.span)?;
                 gathered.members.extend(value.members());
-                self.spend(value.members().len(), run.span)?;
             }
         }
         operations::within_limit(gathered.items.len()).map_err(|message| failure(run.span, message))
@@ -111,6 +129,7 @@ impl Machine<'_> {
                 let message = format!("this `while` is still going after the limit of {} turns", limits::WHILE_TURNS);
                 return Err(failure(condition.span, message));
             }
+            self.spend(work::TURN, condition.span)?;
             self.eval(body)?;
         }
         Ok(Value::None)

@@ -5,6 +5,7 @@ mod fit;
 mod loops;
 mod marks;
 mod operations;
+mod work;
 
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
@@ -47,6 +48,8 @@ pub(crate) struct Machine<'a> {
     stack: Vec<Value>,
     base: usize,
     calls: usize,
+    /// The expressions in progress, through all calls.
+    depth: usize,
     while_turns: i64,
 }
 
@@ -62,6 +65,7 @@ impl<'a> Machine<'a> {
             stack: Vec::new(),
             base: 0,
             calls: 0,
+            depth: 0,
             while_turns: 0,
         }
     }
@@ -82,10 +86,24 @@ impl<'a> Machine<'a> {
             Form::Apply(Op::Format, pieces) => pieces,
             _ => std::slice::from_ref(&body.expr),
         };
-        pieces.iter().map(|piece| Ok(self.rules.texts.show(&self.eval(piece)?, &piece.ty))).collect()
+        let mut text = String::new();
+        for piece in pieces {
+            text += &self.rules.texts.show(&self.eval(piece)?, &piece.ty);
+            operations::within_limit(text.len()).map_err(|message| failure(body.expr.span, message))?;
+        }
+        Ok(text)
     }
 
-    pub fn enter(&mut self, locals: usize, arguments: &[Value]) {
+    /// Works out a value that is kept. Whoever has it may walk all its parts.
+    pub fn constant(&mut self, expr: &Expr, locals: usize) -> Outcome {
+        self.spend(locals / 8, expr.span)?;
+        self.enter(locals, &[]);
+        let value = self.eval(expr)?;
+        self.spend_on_parts(&value, expr.span)?;
+        Ok(value)
+    }
+
+    fn enter(&mut self, locals: usize, arguments: &[Value]) {
         self.stack.clear();
         self.stack.extend_from_slice(arguments);
         self.stack.resize(locals, Value::None);
@@ -99,7 +117,14 @@ impl<'a> Machine<'a> {
             Form::Read(Slot::Variable(index)) => {
                 self.state.get(*index).cloned().ok_or_else(|| failure(expr.span, "there is no state yet to read"))
             }
-            _ => limits::with_stack(|| self.compound(expr)),
+            _ => {
+                self.steps += 1;
+                self.depth += 1;
+                // Looking at the stack is slow beside a simple operation, and some levels always fit.
+                let result = if self.depth % 16 == 1 { limits::with_stack(|| self.compound(expr)) } else { self.compound(expr) };
+                self.depth -= 1;
+                result
+            }
         }
     }
 
@@ -108,12 +133,11 @@ impl<'a> Machine<'a> {
             Form::Apply(Op::Draw, operands) => self.mark(operands, expr.span),
             Form::Apply(op, operands) => {
                 let first = self.push(operands)?;
+                self.spend_on_operands(*op, first, operands, expr.span)?;
                 let result = apply(*op, &self.stack[first..], operands, &expr.ty, &self.rules.texts);
                 self.stack.truncate(first);
                 let value = result.map_err(|message| failure(expr.span, message))?;
-                if !matches!(op, Op::Index | Op::Same | Op::Fit) {
-                    self.spend(value.items().len() + value.members().len() / 8, expr.span)?;
-                }
+                self.spend_on_result(*op, &value, expr)?;
                 Ok(value)
             }
             Form::Call(function, arguments) => self.call(*function, arguments, expr.span),
@@ -141,14 +165,6 @@ impl<'a> Machine<'a> {
         Ok(first)
     }
 
-    fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
-        self.steps += steps as u64;
-        if self.steps <= limits::STEPS {
-            return Ok(());
-        }
-        Err(failure(span, format!("this takes more than the limit of {} steps", limits::STEPS)))
-    }
-
     fn call(&mut self, function: usize, arguments: &[Expr], span: Span) -> Outcome {
         let Some(body) = &self.rules.functions[function].body else {
             return Err(failure(span, "a function cannot be used to work out its own types"));
@@ -156,7 +172,10 @@ impl<'a> Machine<'a> {
         if self.calls >= limits::CALL_DEPTH {
             return Err(failure(span, format!("calls are nested deeper than the limit of {}", limits::CALL_DEPTH)));
         }
-        self.spend(1 + body.locals / 8, span)?;
+        if self.depth > 50 * limits::CALL_DEPTH || self.stack.len() as u64 > limits::ELEMENTS / 4 {
+            return Err(failure(span, "the calls in progress here are too many for their size"));
+        }
+        self.spend(work::TURN + body.locals / 2, span)?;
         let base = self.push(arguments)?;
         self.stack.resize(base + body.locals, Value::None);
         let caller = std::mem::replace(&mut self.base, base);
@@ -169,7 +188,7 @@ impl<'a> Machine<'a> {
     }
 
     fn store(&mut self, place: &Place, value: &Expr) -> Outcome<()> {
-        let value = self.eval(value)?;
+        let (span, value) = (value.span, self.eval(value)?);
         let first = self.push(&place.path)?;
         let (locals, indexes) = self.stack.split_at_mut(first);
         let mut target = match place.slot {
@@ -181,11 +200,14 @@ impl<'a> Machine<'a> {
             let position = operations::position_in(target, ty, index, &expr.ty, &self.rules.texts);
             let position = position.map_err(|message| failure(expr.span, message))?;
             let Value::List(items) = target else { return Ok(()) };
+            if Arc::strong_count(items) > 1 {
+                self.steps += (work::ELEMENT * items.len()) as u64;
+            }
             target = &mut Arc::make_mut(items)[position];
             ty = ty.part(position);
         }
         *target = value;
         self.stack.truncate(first);
-        Ok(())
+        self.spend(0, span)
     }
 }

@@ -68,7 +68,11 @@ impl Parser<'_> {
         let start = self.peek().span;
         let mut targets = if commas { self.expressions()? } else { vec![self.expression()?] };
         let Some((_, operator)) = ASSIGNMENTS.iter().find(|(mark, _)| self.eat_on_line(mark)) else {
-            return if targets.len() == 1 { self.with_block(targets.remove(0)) } else { Err(self.expected("`=`")) };
+            if targets.len() == 1 {
+                return self.with_block(targets.remove(0));
+            }
+            let error = Diagnostic::new(start.to(self.last_span()), "a statement cannot be several values");
+            return Err(self.report(error.hint("here `{` opens a block; write a set as `({a, b})`, an array as `[a, b]`")));
         };
         self.assigned.extend(targets.iter().filter_map(root_name));
         let mut values = vec![self.expression()?];

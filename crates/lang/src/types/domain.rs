@@ -143,7 +143,8 @@ impl Domain {
     pub fn covers(&self, other: &Domain) -> bool {
         let spans = other.count() == 0 || self.low <= other.low && other.high <= self.high;
         let is_same = matches!((&self.listed, &other.listed), (Some(a), Some(b)) if Arc::ptr_eq(a, b));
-        spans && (self.listed.is_none() || is_same || other.members().all(|member| self.contains(member)))
+        let has_all = || other.count() <= self.count() && other.members().all(|member| self.contains(member));
+        spans && (self.listed.is_none() || is_same || has_all())
     }
 
     /// A domain that covers both: one of the two, else the range that spans them.

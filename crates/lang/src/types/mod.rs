@@ -216,7 +216,7 @@ impl Type {
             Type::Array(array) => repeated(&array.element, array.index.count()?),
             Type::List(element, most) if *most < u64::MAX => repeated(element, *most),
             Type::Set(element) => element.count(),
-            Type::Record(_) => self.parts().try_fold(0u64, |sum, part| Some(sum.saturating_add(part.bits()?))),
+            Type::Record(_) => self.parts().try_fold(0u64, |sum, part| Some(sum.saturating_add(part.bits()?.max(1)))),
             _ => None,
         }
     }
@@ -230,19 +230,31 @@ impl Type {
         }
     }
 
-    /// The scalars in a value, not counting those in lists and sets, and the depth of the type.
-    pub(crate) fn extent(&self) -> (u64, usize) {
-        let (size, depth) = match self {
+    pub(crate) fn extent(&self) -> Extent {
+        let beside = |a: Extent, b: Extent| Extent {
+            scalars: a.scalars.saturating_add(b.scalars),
+            depth: a.depth.max(b.depth),
+            parts: a.parts + b.parts,
+        };
+        let inner = match self {
             Type::Array(array) => {
-                let (size, depth) = array.element.extent();
-                (size.saturating_mul(array.index.count().unwrap_or(u64::MAX)), depth.max(array.index.extent().1))
+                let element = array.element.extent();
+                let scalars = element.scalars.saturating_mul(array.index.count().unwrap_or(u64::MAX));
+                Extent { scalars, ..beside(element, array.index.extent()) }
             }
             Type::Optional(inner) | Type::List(inner, _) => inner.extent(),
-            Type::Record(_) => {
-                self.parts().map(Type::extent).fold((0u64, 0), |a, b| (a.0.saturating_add(b.0), a.1.max(b.1)))
-            }
-            _ => (1, 0),
+            _ => self.parts().map(Type::extent).fold(Extent::default(), beside),
         };
-        (size.max(1), depth + 1)
+        Extent { scalars: inner.scalars.max(1), depth: inner.depth + 1, parts: inner.parts + 1 }
     }
+}
+
+/// How large a type is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    /// The scalars in a value, not counting those in lists and sets.
+    pub scalars: u64,
+    pub depth: usize,
+    /// The types that it is made of, each as often as it occurs. This bounds every walk over it.
+    pub parts: u64,
 }

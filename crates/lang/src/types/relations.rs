@@ -21,6 +21,7 @@ impl Type {
     /// Whether every value of `source`, which this type accepts, fits.
     pub fn covers(&self, source: &Type) -> bool {
         match (self, source) {
+            (Type::Unknown, _) => *source == Type::Unknown,
             (Type::Scalar(a), Type::Scalar(b)) => a.covers(b),
             (Type::Optional(a), b) => a.covers(b.present()),
             (_, Type::Optional(_)) | (Type::Array(_), Type::List(..)) => false,
@@ -55,6 +56,12 @@ impl Type {
             (Type::Set(a), Type::Set(b)) => Type::set(a.join(b)?),
             _ => return None,
         })
+    }
+
+    /// Whether this is or holds an array whose length differs from that of its like in `other`.
+    pub(crate) fn differs_in_length(&self, other: &Type) -> bool {
+        let (Type::Array(a), Type::Array(b)) = (self.present(), other.present()) else { return false };
+        a.index.count() != b.index.count() || a.element.differs_in_length(&b.element)
     }
 
     /// Whether this is a list, or an array that is numbered like one.

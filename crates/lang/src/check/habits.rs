@@ -1,0 +1,99 @@
+//! Names and values that people use out of habit from other languages, and what to tell them.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::Declared;
+use crate::tree::{Expr, Form};
+use crate::types::{Kind, Type};
+
+const RANGES: &str = "a range is written `1..7`, or `0..<7` to leave out the end";
+
+impl Checker<'_> {
+    /// A hint for a `name` that the model does not declare.
+    pub(super) fn habit(&self, name: &str) -> Option<&'static str> {
+        let mut declarations = self.syntax.declarations.iter();
+        if declarations.any(|declaration| matches!(&declaration.kind, Declared::Move(rule) if rule.name.text == name)) {
+            return Some("that is the name of a move, which only the search can make; a `fn` can be called");
+        }
+        Some(match name {
+            "True" | "TRUE" => "did you mean `true`?",
+            "False" | "FALSE" => "did you mean `false`?",
+            "None" | "null" | "NULL" | "nil" => "did you mean `none`?",
+            "Some" => "a value needs no wrapping to become optional",
+            "Option" | "Optional" => "an optional type is written `T?`",
+            "range" => RANGES,
+            "array" | "Array" | "List" | "Vec" => "an array's type is written `array[0..<3] of T`",
+            "boolean" | "Bool" | "Boolean" => "did you mean `bool`?",
+            "integer" | "Int" | "Integer" | "i32" | "i64" | "u8" | "u32" | "usize" | "long" | "float" => {
+                "a number is an `int`, or in a range such as `0..9`"
+            }
+            "str" | "string" | "String" | "char" => "did you mean `text`?",
+            "pass" => "an empty block, `{ }`, does nothing",
+            "return" => "there is no `return`; `require` makes a move unavailable, and a block's value is its last expression",
+            "break" | "continue" => "a loop cannot be left early; put the rest of its body in an `if`",
+            "default" => "the default arm is `_ => …`",
+            "length" | "size" => "`len(…)` gives the number of elements",
+            "enumerate" | "zip" => "loop over the indexes, as in `for i in 0..<n`",
+            "swap" => "write `a, b = b, a`",
+            _ => return None,
+        })
+    }
+
+    /// Reports that `found` is not of the `wanted` type.
+    pub(super) fn unlike(&mut self, wanted: &Type, found: &Expr) -> Expr {
+        if wanted.is_vague() && !self.errors.is_empty() {
+            return self.broken(found.span);
+        }
+        let is_bool = |ty: &Type| ty.kind() == Some(&Kind::Bool);
+        let hint = match (wanted.present(), &found.ty) {
+            (_, Type::Optional(inner)) if is_bool(wanted) && !is_bool(inner) => Some("compare it, as in `… != none`"),
+            (_, Type::Set(inner)) if is_bool(wanted) && is_bool(inner) => {
+                Some("here `{` opens a set; leave the braces out, or use `( )`")
+            }
+            (_, found) if is_bool(wanted) && found.kind() == Some(&Kind::Int) => Some("compare it, as in `… != 0`"),
+            (_, found) if is_bool(wanted) && found.domain().is_some() => Some("compare it with something"),
+            (Type::Array(array), found) if array.element.accepts(found) => {
+                Some("to fill an array, write `[value for i in Index]`")
+            }
+            (Type::Array(_), Type::Set(_)) => Some("an array's elements stand in `[ ]`"),
+            _ => None,
+        };
+        self.misfit(&format!("`{}`", self.describe(wanted)), found, hint)
+    }
+
+    /// Reports that `found` is not what is `wanted`.
+    pub(super) fn mismatch(&mut self, wanted: &str, found: &Expr) -> Expr {
+        let hint = match (wanted, &found.ty) {
+            ("a number", Type::Array(_)) => Some("to repeat an element, write `[value for i in 0..<n]`"),
+            ("a number", &Type::BOOL) => Some("write `if … { 1 } else { 0 }`; `count` counts the conditions that hold"),
+            (_, ty) if wanted.contains("a range") && ty.kind() == Some(&Kind::Int) => Some(RANGES),
+            _ => None,
+        };
+        self.misfit(wanted, found, hint)
+    }
+
+    fn misfit(&mut self, wanted: &str, found: &Expr, hint: Option<&str>) -> Expr {
+        if found.ty == Type::Unknown || self.frame.uses.is_broken && found.ty.is_vague() {
+            return self.broken(found.span);
+        }
+        let error = Diagnostic::new(found.span, format!("expected {wanted}, found `{}`", self.describe(&found.ty)));
+        self.fail(match hint.or_else(|| advice_on(found)) {
+            Some(hint) => error.hint(hint),
+            None => error,
+        })
+    }
+}
+
+/// A hint for a value that does not fit, whatever is wanted in its place.
+pub(super) fn advice_on(found: &Expr) -> Option<&'static str> {
+    match &found.ty {
+        Type::Optional(inner) if **inner == Type::Unknown => Some("only an optional type, written with `?`, can hold `none`"),
+        Type::Optional(_) => Some(
+            "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`",
+        ),
+        ty if ty.kind().is_some_and(Kind::is_direction) && matches!(found.form, Form::Value(_)) => {
+            Some("the model does not declare this name, so it is the built-in direction")
+        }
+        _ => None,
+    }
+}
