@@ -78,7 +78,9 @@ impl Motion {
         let backwards = operator == Operator::Subtract;
         match (operator, left.present()) {
             (Operator::Multiply, _) => (scales(left, right) || scales(right, left)).then_some(Motion::Scale),
-            (Operator::Subtract, _) if !is_offset(right) => shape_of(left).filter(|_| left.kind() == right.kind()).map(Motion::Between),
+            (Operator::Subtract, _) if !is_offset(right) => {
+                shape_of(left).filter(|_| left.kind() == right.kind()).map(Motion::Between)
+            }
             _ if !backwards && operator != Operator::Add || !is_offset(right) => None,
             (_, Type::Set(element)) => shape_of(element).map(|_| Motion::By(Op::Shift, backwards)),
             _ if is_offset(left) => Some(Motion::By(Op::Add, backwards)),
@@ -208,7 +210,8 @@ impl Checker<'_> {
         let (cell, span) = (Type::whole(Kind::Cell(shape)), call.span);
         let cells = Type::set(cell.clone());
         let all = |checker: &mut Self| {
-            let all = checker.all_cells.entry(shape).or_insert_with(|| Value::Set(Arc::new((0..shape.area()).collect())));
+            let all =
+                checker.all_cells.entry(shape).or_insert_with(|| Value::Set(Arc::new((0..shape.area()).collect())));
             build::value(all.clone(), cells.clone(), span)
         };
         match (call.name, call.arguments.is_empty()) {

@@ -48,7 +48,11 @@ impl Checker<'_> {
     pub(super) fn qualified(&mut self, ty: &Type, whole: Span, name: &Name) -> Expr {
         let span = whole.to(name.span);
         let Some(kind @ Kind::Enum(values)) = ty.kind() else {
-            return if *ty == Type::Unknown { self.broken(span) } else { self.error(whole, "this type is not an enum") };
+            return if *ty == Type::Unknown {
+                self.broken(span)
+            } else {
+                self.error(whole, "this type is not an enum")
+            };
         };
         self.member_named(kind, &name.text, span).unwrap_or_else(|| {
             let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", values.name, name.text));
@@ -66,7 +70,8 @@ impl Checker<'_> {
         let is_open = |inner: &ast::Expr| levels > 0 && self.is_open(inner, levels - 1);
         match &ast.node {
             Node::Name(name) => {
-                let meanings = self.enum_values.get(name.as_str()).map_or(0, Vec::len) + usize::from(self.is_value(name));
+                let meanings =
+                    self.enum_values.get(name.as_str()).map_or(0, Vec::len) + usize::from(self.is_value(name));
                 meanings != 1 || !self.is_value(name) && self.member_named(&Kind::direction(), name, ast.span).is_some()
             }
             Node::Block(statements) => statements.last().is_some_and(is_open),
@@ -78,11 +83,17 @@ impl Checker<'_> {
     }
 
     /// Checks each of `items`, which share a type, with `check`. One that needs no context goes first.
-    pub(super) fn settled_first(&mut self, items: &[&ast::Expr], mut check: impl FnMut(&mut Self, &ast::Expr) -> Expr) -> Vec<Expr> {
+    pub(super) fn settled_first(
+        &mut self,
+        items: &[&ast::Expr],
+        mut check: impl FnMut(&mut Self, &ast::Expr) -> Expr,
+    ) -> Vec<Expr> {
         let is_settled = |item: &&ast::Expr| !self.needs_context(item) && !matches!(item.node, Node::None);
         let leader = items.first().filter(|first| self.needs_context(first)).and(items.iter().position(is_settled));
         let mut led = leader.map(|position| check(self, items[position]));
-        let each = |(position, item): (usize, &&ast::Expr)| led.take_if(|_| leader == Some(position)).unwrap_or_else(|| check(self, item));
+        let each = |(position, item): (usize, &&ast::Expr)| {
+            led.take_if(|_| leader == Some(position)).unwrap_or_else(|| check(self, item))
+        };
         items.iter().enumerate().map(each).collect()
     }
 }

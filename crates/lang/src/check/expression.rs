@@ -117,7 +117,9 @@ impl Checker<'_> {
             }
             Node::Range { .. } | Node::Container(..) => {
                 let error = Diagnostic::new(span, "this is a type, but a value is needed here");
-                self.fail(error.hint("`type` names a type, `x in …` tests for one, and `[x for x in …]` lists its values"))
+                self.fail(
+                    error.hint("`type` names a type, `x in …` tests for one, and `[x for x in …]` lists its values"),
+                )
             }
         }
     }
@@ -196,10 +198,12 @@ impl Checker<'_> {
         match declared.or_else(|| (name == "Offset" && self.is_bare(name)).then(|| Global::Type(Type::offset()))) {
             Some(Global::Function(signature)) => self.function_call(name, &signature, arguments, span),
             Some(Global::Broken) => self.broken(span),
-            Some(Global::Type(ref ty @ Type::Record(ref record))) => match self.arguments(name, &record.fields, arguments, span) {
-                Some(fields) => build::apply(Op::MakeList, fields, ty.clone(), span),
-                None => self.broken(span),
-            },
+            Some(Global::Type(ref ty @ Type::Record(ref record))) => {
+                match self.arguments(name, &record.fields, arguments, span) {
+                    Some(fields) => build::apply(Op::MakeList, fields, ty.clone(), span),
+                    None => self.broken(span),
+                }
+            }
             // A variable called `count` does not hide the function of that name: it could not be called.
             _ => self.builtin(&Name { text: name.clone(), span: callee.span }, arguments, hint, span),
         }

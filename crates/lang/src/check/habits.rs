@@ -29,7 +29,9 @@ impl Checker<'_> {
             }
             "str" | "string" | "String" | "char" => "did you mean `text`?",
             "pass" => "an empty block, `{ }`, does nothing",
-            "return" => "there is no `return`; `require` makes a move unavailable, and a block's value is its last expression",
+            "return" => {
+                "there is no `return`; `require` makes a move unavailable, and a block's value is its last expression"
+            }
             "break" | "continue" => "a loop cannot be left early; put the rest of its body in an `if`",
             "default" => "the default arm is `_ => …`",
             "length" | "size" => "`len(…)` gives the number of elements",
@@ -87,7 +89,9 @@ impl Checker<'_> {
 /// A hint for a value that does not fit, whatever is wanted in its place.
 pub(super) fn advice_on(found: &Expr) -> Option<&'static str> {
     match &found.ty {
-        Type::Optional(inner) if **inner == Type::Unknown => Some("only an optional type, written with `?`, can hold `none`"),
+        Type::Optional(inner) if **inner == Type::Unknown => {
+            Some("only an optional type, written with `?`, can hold `none`")
+        }
         Type::Optional(_) => Some(
             "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`",
         ),

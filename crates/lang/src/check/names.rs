@@ -65,8 +65,12 @@ impl<'a> Checker<'a> {
             }
         }
         let kinds = declarations.iter().map(|declaration| &declaration.kind);
-        self.all_differ(kinds.clone().filter_map(|kind| if let Declared::Move(rule) = kind { Some(&rule.name) } else { None }));
-        self.all_differ(kinds.filter_map(|kind| if let Declared::Symmetry { name, .. } = kind { Some(name) } else { None }));
+        self.all_differ(
+            kinds.clone().filter_map(|kind| if let Declared::Move(rule) = kind { Some(&rule.name) } else { None }),
+        );
+        self.all_differ(
+            kinds.filter_map(|kind| if let Declared::Symmetry { name, .. } = kind { Some(name) } else { None }),
+        );
     }
 
     pub(super) fn twice(&mut self, name: &Name, first: Span) {
@@ -154,7 +158,9 @@ impl<'a> Checker<'a> {
         let by_type = expected.and_then(|kind| self.member_named(kind, name, span));
         if !self.is_value(name) {
             let is_taken = self.names.contains_key(name) && !self.enum_values.contains_key(name);
-            return by_type.unwrap_or_else(|| if is_taken { self.own_name(name, span) } else { self.enum_value(name, span, hint) });
+            return by_type.unwrap_or_else(|| {
+                if is_taken { self.own_name(name, span) } else { self.enum_value(name, span, hint) }
+            });
         }
         let Some(member) = by_type else { return self.own_name(name, span) };
         // In `var left: Side = left`, the value cannot be the variable.
@@ -163,7 +169,9 @@ impl<'a> Checker<'a> {
         }
         // A model's own name yields only to a value of the model's enum that is expected, and only if it is none.
         let (named, uses) = self.apart(|checker| checker.own_name(name, span));
-        if matches!(expected, Some(kind @ Kind::Enum(_)) if !kind.is_direction()) && named.ty.present().kind() != expected {
+        if matches!(expected, Some(kind @ Kind::Enum(_)) if !kind.is_direction())
+            && named.ty.present().kind() != expected
+        {
             return member;
         }
         self.frame.uses.add(&uses);
@@ -219,7 +227,8 @@ impl<'a> Checker<'a> {
         let own = self.frame.scope.names().chain(self.names.keys().copied()).chain(self.enum_values.keys().copied());
         let mut error = error.suggest(name, own);
         if error.hints.is_empty() {
-            error = error.suggest(name, ["true", "false", "none"].into_iter().chain(TYPE_NAMES).chain(self.view_words()));
+            error =
+                error.suggest(name, ["true", "false", "none"].into_iter().chain(TYPE_NAMES).chain(self.view_words()));
         }
         if let Some((ty, values)) = few.zip(listed) {
             if error.hints.is_empty() {

@@ -41,7 +41,8 @@ impl Checker<'_> {
             (Operator::And, _) => build::and(self.coerce(left, &Type::BOOL), self.expect(right, &Type::BOOL)),
             _ => {
                 let is_cell = matches!(left.ty.present().kind(), Some(Kind::Cell(_)));
-                let is_direction = matches!(&right.node, Node::Name(name) if DIRECTIONS.iter().any(|(known, ..)| known == name));
+                let is_direction =
+                    matches!(&right.node, Node::Name(name) if DIRECTIONS.iter().any(|(known, ..)| known == name));
                 let steps = is_cell || super::cells::is_offset(&left.ty) || is_direction;
                 let right = self.value(right, Some(&if steps { Type::dir() } else { left.ty.clone() }));
                 match Motion::of(operator, &left.ty, &right.ty) {
@@ -130,7 +131,9 @@ impl Checker<'_> {
 
     pub(super) fn comparison(&mut self, comparison: Comparison, left: Expr, right: Expr, span: Span) -> Expr {
         match comparison {
-            _ if left.ty == Type::Unknown || right.ty == Type::Unknown => return build::retyped(self.broken(span), Type::BOOL),
+            _ if left.ty == Type::Unknown || right.ty == Type::Unknown => {
+                return build::retyped(self.broken(span), Type::BOOL);
+            }
             Comparison::In => return self.contains(right, left, span),
             Comparison::NotIn => return build::not(self.contains(right, left, span)),
             _ => {}
@@ -138,7 +141,13 @@ impl Checker<'_> {
         let Some(common) = left.ty.join(&right.ty).filter(|_| !left.ty.differs_in_length(&right.ty)) else {
             let (a, b) = (self.describe(&left.ty), self.describe(&right.ty));
             let mut error = Diagnostic::new(span, format!("`{a}` cannot be compared with `{b}`"));
-            error.hints.extend([&left, &right].into_iter().filter(|side| side.ty.domain().is_some()).find_map(advice_on).map(String::from));
+            error.hints.extend(
+                [&left, &right]
+                    .into_iter()
+                    .filter(|side| side.ty.domain().is_some())
+                    .find_map(advice_on)
+                    .map(String::from),
+            );
             return self.fail(error);
         };
         let is_ordered = matches!(&common, Type::Scalar(domain) if domain.kind != Kind::Text);
@@ -194,7 +203,9 @@ impl Checker<'_> {
     /// What follows `in`. A set that is written out there may hold any values, even `none` or arrays.
     fn members(&mut self, ast: &ast::Expr, element: Option<&Type>) -> Expr {
         let Node::Set(members) = &ast.node else { return self.value(ast, element.cloned().map(Type::set).as_ref()) };
-        let (members, element) = self.nested(ast.span, |checker| Some(checker.alike(members, element))).unwrap_or((Vec::new(), Type::Unknown));
+        let (members, element) = self
+            .nested(ast.span, |checker| Some(checker.alike(members, element)))
+            .unwrap_or((Vec::new(), Type::Unknown));
         match element {
             Type::Scalar(_) | Type::Unknown => build::apply(Op::MakeSet, members, Type::set(element), ast.span),
             _ => {

@@ -70,7 +70,11 @@ impl Checker<'_> {
                 build::retyped(given, Type::row(0, wanted.part(0).clone()))
             }
             // A default of `none` or `{}` leaves open what it may hold.
-            None if wanted.is_vague() && let Some(both) = wanted.join(&given.ty) => self.coerce(given, &both),
+            None if wanted.is_vague()
+                && let Some(both) = wanted.join(&given.ty) =>
+            {
+                self.coerce(given, &both)
+            }
             _ => self.coerce(given, &wanted),
         }
     }

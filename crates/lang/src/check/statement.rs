@@ -101,7 +101,10 @@ impl Checker<'_> {
                 self.value(value, Some(&Type::Unknown));
                 self.broken(span);
                 // The lines below use the name as if it had been declared.
-                if let Node::Name(name) = &target.node && self.is_bare(name) && !self.enum_values.contains_key(name.as_str()) {
+                if let Node::Name(name) = &target.node
+                    && self.is_bare(name)
+                    && !self.enum_values.contains_key(name.as_str())
+                {
                     self.declare(&Name { text: name.clone(), span }, Type::Unknown, true);
                 }
                 continue;
@@ -171,9 +174,12 @@ impl Checker<'_> {
             return None;
         }
         let is_known = !self.is_bare(name) || self.enum_values.contains_key(name);
-        let (errors, read) = (self.errors.len(), if is_known { self.name(name, span, None) } else { self.unknown(name, span, None) });
+        let (errors, read) =
+            (self.errors.len(), if is_known { self.name(name, span, None) } else { self.unknown(name, span, None) });
         if let Some(error) = self.errors.get_mut(errors).filter(|error| !is_known && error.hints.is_empty()) {
-            error.hints.push(format!("declare it first: `let {name} = …` here, or `var {name} = …` as part of the state"));
+            error
+                .hints
+                .push(format!("declare it first: `let {name} = …` here, or `var {name} = …` as part of the state"));
         }
         match read.form {
             _ if read.ty == Type::Unknown => None,

@@ -39,7 +39,11 @@ impl Checker<'_> {
                 None => self.set_as_type(ast)?,
             },
             Node::List(_) => return self.not_an_array_type(ast.span),
-            Node::Index(whole, _) if self.is_type(whole) || ["array", "list"].contains(&self.source_at(whole.span)) && self.is_bare(self.source_at(whole.span)) => {
+            Node::Index(whole, _)
+                if self.is_type(whole)
+                    || ["array", "list"].contains(&self.source_at(whole.span))
+                        && self.is_bare(self.source_at(whole.span)) =>
+            {
                 return self.not_an_array_type(ast.span);
             }
             _ => self.set_as_type(ast)?,
@@ -58,7 +62,13 @@ impl Checker<'_> {
             Some(Global::Type(ty)) => Some(ty),
             Some(Global::Broken) => Some(self.broken(span).ty),
             // A constant set is a type too, and hides the built-in one.
-            None if matches!(self.written(name), Some(Declared::Value { role: Role::Const | Role::Param, ty: None, .. })) => None,
+            None if matches!(
+                self.written(name),
+                Some(Declared::Value { role: Role::Const | Role::Param, ty: None, .. })
+            ) =>
+            {
+                None
+            }
             _ => match name {
                 "bool" => Some(Type::BOOL),
                 "int" => Some(Type::INT),
@@ -87,7 +97,9 @@ impl Checker<'_> {
         match &ast.node {
             Node::Container(..) => true,
             Node::Name(name) if self.local(name).is_none() => match self.written(name) {
-                Some(declared) => matches!(declared, Declared::Type { .. } | Declared::Enum { .. } | Declared::Record { .. }),
+                Some(declared) => {
+                    matches!(declared, Declared::Type { .. } | Declared::Enum { .. } | Declared::Record { .. })
+                }
                 None => TYPE_NAMES.contains(&name.as_str()),
             },
             _ => false,
@@ -113,7 +125,9 @@ impl Checker<'_> {
                 let error =
                     Diagnostic::new(ast.span, format!("expected a type, found a value of `{}`", self.describe(&ty)));
                 self.fail(error.hint(match ty.kind() {
-                    Some(Kind::Int) => format!("for that many values, write the range `0..<{}`", self.source_at(ast.span)),
+                    Some(Kind::Int) => {
+                        format!("for that many values, write the range `0..<{}`", self.source_at(ast.span))
+                    }
                     _ => "a type is `bool`, `int`, a range such as `1..7`, a set, or the name of one".to_owned(),
                 }));
                 None

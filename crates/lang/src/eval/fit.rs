@@ -13,7 +13,9 @@ pub(super) fn check(value: &Value, ty: &Type, texts: &Texts) -> Result<(), Strin
         (_, Type::Unknown) => Err("only `none`, `[]` or `{}` fits here, since no other type is stated".to_owned()),
         (Value::Int(number), Type::Scalar(domain)) if !domain.contains(*number) => Err(match domain.kind {
             Kind::Cell(_) => format!("{} is not one of the cells that may stand here", texts.write(value, ty)),
-            _ if domain.count() == 0 => format!("the value {} is outside its range, which is empty", texts.write(value, ty)),
+            _ if domain.count() == 0 => {
+                format!("the value {} is outside its range, which is empty", texts.write(value, ty))
+            }
             _ => format!("the value {} is outside `{}`", texts.write(value, ty), texts.describe(ty)),
         }),
         (Value::Set(members), Type::Set(element)) => {

@@ -56,7 +56,11 @@ impl Machine<'_> {
             Clause::If(condition) if self.eval(condition)?.is_true() => self.clauses(rest, run),
             Clause::If(_) => Ok(()),
             Clause::For(local, Source::Type(ty)) => {
-                let built = if ty.domain().is_some() { 0 } else { (work::ALLOCATION + work::ELEMENT) * ty.extent().scalars as usize };
+                let built = if ty.domain().is_some() {
+                    0
+                } else {
+                    (work::ALLOCATION + work::ELEMENT) * ty.extent().scalars as usize
+                };
                 self.turns(*local, ty.values(), built, rest, run)
             }
             Clause::For(local, Source::Range(ends, inclusive)) => {

@@ -121,7 +121,8 @@ impl<'a> Machine<'a> {
                 self.steps += 1;
                 self.depth += 1;
                 // Looking at the stack is slow beside a simple operation, and some levels always fit.
-                let result = if self.depth % 16 == 1 { limits::with_stack(|| self.compound(expr)) } else { self.compound(expr) };
+                let result =
+                    if self.depth % 16 == 1 { limits::with_stack(|| self.compound(expr)) } else { self.compound(expr) };
                 self.depth -= 1;
                 result
             }

@@ -40,7 +40,9 @@ impl Machine<'_> {
         }
         for (position, operand) in operands.iter().enumerate() {
             match self.stack[first + position].clone() {
-                Value::Int(key) if !matches!(op, Op::Equal | Op::Fit | Op::MakeSet) => self.spend(self.text_size(key, &operand.ty), span)?,
+                Value::Int(key) if !matches!(op, Op::Equal | Op::Fit | Op::MakeSet) => {
+                    self.spend(self.text_size(key, &operand.ty), span)?
+                }
                 Value::Int(_) | Value::None => {}
                 Value::Grid(grid) => self.spend(grid.symbols.len() / 4, span)?,
                 whole => self.spend_on_parts(&whole, span)?,

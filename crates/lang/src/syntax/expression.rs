@@ -165,7 +165,10 @@ impl Parser<'_> {
             self.advance();
         }
         let (start, value) = (self.peek().span, self.expression()?);
-        Ok(Argument { name, value: if self.sees("for") { self.generator(Bracket::Round, start, value)? } else { value } })
+        Ok(Argument {
+            name,
+            value: if self.sees("for") { self.generator(Bracket::Round, start, value)? } else { value },
+        })
     }
 
     /// The `for` clauses after `body`.

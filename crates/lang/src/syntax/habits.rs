@@ -88,10 +88,14 @@ impl Parser<'_> {
             return error;
         }
         let error = self.mismatch(what);
-        let near = || closest(self.word_at(0), ["and", "or", "not", "else", "for", "in"]).filter(|_| self.word_at(0).len() > 2);
+        let near = || {
+            closest(self.word_at(0), ["and", "or", "not", "else", "for", "in"]).filter(|_| self.word_at(0).len() > 2)
+        };
         match (self.habit(what), near()) {
             (Some(hint), _) => error.hint(hint),
-            (_, Some(word)) if self.peek().kind == Kind::Name && !self.peek().starts_line => error.hint(format!("did you mean `{word}`?")),
+            (_, Some(word)) if self.peek().kind == Kind::Name && !self.peek().starts_line => {
+                error.hint(format!("did you mean `{word}`?"))
+            }
             _ => error,
         }
     }

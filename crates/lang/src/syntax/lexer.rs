@@ -104,7 +104,9 @@ impl<'a> Lexer<'a> {
         // `a--1` is a subtraction, but `a--` is C.
         let is_decrement = || rest[2..].trim_start_matches([' ', '\t']).starts_with(['\n', '\r', ';', '}', '#']);
         let foreign = FOREIGN_MARKS.iter().find(|(mark, ..)| {
-            rest.starts_with(mark) && mark.len() > ours.map_or(0, |(_, length)| length) && (*mark != "--" || is_decrement())
+            rest.starts_with(mark)
+                && mark.len() > ours.map_or(0, |(_, length)| length)
+                && (*mark != "--" || is_decrement())
         });
         if let Some(&(mark, meant, hint)) = foreign {
             self.complain(mark.len(), format!("there is no `{mark}`"), hint);
@@ -130,7 +132,10 @@ impl<'a> Lexer<'a> {
     fn stray(&mut self, stray: char) -> Kind {
         let (start, length) = (self.at, stray.len_utf8());
         let ends_name = self.source[..start].ends_with(unicode_ident::is_xid_continue);
-        let message = format!("unexpected character `{}`", if stray == '\'' { "'".into() } else { stray.escape_debug().to_string() });
+        let message = format!(
+            "unexpected character `{}`",
+            if stray == '\'' { "'".into() } else { stray.escape_debug().to_string() }
+        );
         match (stray, narrow(stray)) {
             (_, Some(('"', _))) => {
                 self.full_width(length, "\"");
@@ -138,7 +143,8 @@ impl<'a> Lexer<'a> {
                 return self.quoted(['”', '“', '"', '＂', '」']);
             }
             (_, Some((ascii, _))) if ascii.is_ascii_digit() => {
-                let digits: String = self.rest().chars().map_while(|c| narrow(c).map(|(c, _)| c).filter(char::is_ascii_digit)).collect();
+                let digits: String =
+                    self.rest().chars().map_while(|c| narrow(c).map(|(c, _)| c).filter(char::is_ascii_digit)).collect();
                 self.full_width(digits.len() * length, &digits);
                 self.at += (digits.len() - 1) * length;
             }
@@ -189,7 +195,9 @@ impl<'a> Lexer<'a> {
             Err(unclosed) => unclosed,
         };
         let line = self.line();
-        if reached == Unclosed::Line && let Some(quote) = line.find(['”', '“', '＂']) {
+        if reached == Unclosed::Line
+            && let Some(quote) = line.find(['”', '“', '＂'])
+        {
             self.at += quote;
             self.full_width('”'.len_utf8(), "\"");
             self.at += '”'.len_utf8();
@@ -214,7 +222,8 @@ impl<'a> Lexer<'a> {
 /// Whether what follows `//` reads like a comment, and not like the rest of a division.
 fn is_prose(rest: &str) -> bool {
     let mut words = rest.split_whitespace();
-    let starts_with_letter = |word: &str| word.starts_with(char::is_alphabetic) && !["and", "or", "in", "for"].contains(&word);
+    let starts_with_letter =
+        |word: &str| word.starts_with(char::is_alphabetic) && !["and", "or", "in", "for"].contains(&word);
     !rest.is_ascii() || words.next().is_none_or(starts_with_letter) && words.next().is_some_and(starts_with_letter)
 }
 
@@ -222,7 +231,8 @@ fn is_prose(rest: &str) -> bool {
 fn spelled_length(text: &str, mark: &str) -> Option<usize> {
     let mut typed = text.chars();
     mark.chars().try_fold(0, |length, wanted| {
-        let found = typed.next().filter(|&c| c == wanted || !c.is_ascii() && narrow(c).is_some_and(|(c, _)| c == wanted))?;
+        let found =
+            typed.next().filter(|&c| c == wanted || !c.is_ascii() && narrow(c).is_some_and(|(c, _)| c == wanted))?;
         Some(length + found.len_utf8())
     })
 }

@@ -45,7 +45,9 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let message = format!("this text has more than the limit of {} words and marks", limits::TOKENS);
-        Err(self.give_up(Diagnostic::new(self.peek().span, message).hint("a large table fits in a drawing, such as `numbers`")))
+        Err(self.give_up(
+            Diagnostic::new(self.peek().span, message).hint("a large table fits in a drawing, such as `numbers`"),
+        ))
     }
 
     fn give_up(&mut self, error: Diagnostic) -> Reported {
@@ -213,7 +215,12 @@ impl<'a> Parser<'a> {
         self.items("}", true, item)
     }
 
-    fn items<T>(&mut self, close: &str, by_lines: bool, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn items<T>(
+        &mut self,
+        close: &str,
+        by_lines: bool,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         self.with_lines(false, |parser| {
             let mut items = Vec::new();
             while !parser.eat(close) {

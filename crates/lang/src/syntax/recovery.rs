@@ -104,7 +104,9 @@ impl Parser<'_> {
     pub fn is_meant_as_name(&self) -> bool {
         let next = self.ahead(1);
         let follows_name = [":", "=", ",", "}", "in"].iter().any(|mark| self.is(next, mark));
-        follows_name || !self.peek().starts_line && (self.is(next, "(") || self.is(next, "{") || matches!(next.kind, Kind::Text(_)))
+        follows_name
+            || !self.peek().starts_line
+                && (self.is(next, "(") || self.is(next, "{") || matches!(next.kind, Kind::Text(_)))
     }
 
     /// Reports a keyword that is used as a name, and from here on reads it as one.
@@ -119,7 +121,8 @@ impl Parser<'_> {
     }
 
     pub fn sees_misused_keyword(&self) -> bool {
-        matches!(self.peek().kind, Kind::Fixed(word) if self.recovery.misused.contains(&word)) && !(self.peek().starts_line && self.starts_operand(1))
+        matches!(self.peek().kind, Kind::Fixed(word) if self.recovery.misused.contains(&word))
+            && !(self.peek().starts_line && self.starts_operand(1))
     }
 
     /// The blanks before `token`, if it starts a line.
@@ -150,10 +153,12 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
-            let goes_on = self.sees("else") || self.sees("elif") || self.indent(self.peek()).is_none_or(|next| next > indent);
+            let goes_on =
+                self.sees("else") || self.sees("elif") || self.indent(self.peek()).is_none_or(|next| next > indent);
             let line_ends = open.is_empty() && (!goes_on || self.sees(";"));
             let block_ends = self.sees("}") && braces == 0 && self.depth > 0;
-            let has_ended = line_ends || block_ends || self.sees_declaration() && (braces == 0 || self.recovery.lacks_brace);
+            let has_ended =
+                line_ends || block_ends || self.sees_declaration() && (braces == 0 || self.recovery.lacks_brace);
             if self.at >= failed_at && has_ended || self.peek().kind == Kind::End {
                 return;
             }

@@ -72,7 +72,9 @@ impl Parser<'_> {
                 return self.with_block(targets.remove(0));
             }
             let error = Diagnostic::new(start.to(self.last_span()), "a statement cannot be several values");
-            return Err(self.report(error.hint("here `{` opens a block; write a set as `({a, b})`, an array as `[a, b]`")));
+            return Err(
+                self.report(error.hint("here `{` opens a block; write a set as `({a, b})`, an array as `[a, b]`"))
+            );
         };
         self.assigned.extend(targets.iter().filter_map(root_name));
         let mut values = vec![self.expression()?];

@@ -1,0 +1,10 @@
+//! The tests of the language. Most are models in `suite/`; `suite.rs` says how to write one.
+
+mod suite;
+mod walk;
+
+use unmaze_lang::{Diagnostic, Model, Setting, Syntax};
+
+fn check(source: &str, settings: &[Setting]) -> Result<Model, Vec<Diagnostic>> {
+    Model::check(&Syntax::parse(source)?, settings)
+}
