@@ -56,9 +56,10 @@ mod space;
 mod store;
 mod watch;
 
+pub use checkpoint::Purpose;
 pub use error::{CheckpointProblem, Error, FaultSite, Stage, Stop};
 pub use graph::{Graph, Link};
-pub use layered::{explore, solve};
+pub use layered::{Cursor, LayerStore, explore, solve};
 pub use memory::budget::default_memory;
 pub use num_bigint::BigUint;
 pub use options::{Checkpoint, DEFAULT_DISK, Limits, Options, Progress, Reporter, StoreKind, Want};

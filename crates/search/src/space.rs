@@ -31,11 +31,13 @@ pub struct Edges {
 
 impl Edges {
     /// Adds move number `id`, which costs 1 and leads to `target`.
+    #[inline]
     pub fn push(&mut self, id: u32, target: &[u64]) {
         self.push_costing(id, 1, target);
     }
 
     /// Adds a move with a cost of its own. The space must then be [weighted](Space::is_weighted).
+    #[inline]
     pub fn push_costing(&mut self, id: u32, cost: u32, target: &[u64]) {
         self.edges.push(Edge { from: 0, id, cost });
         self.targets.extend_from_slice(target);

@@ -50,6 +50,8 @@ pub(crate) struct Journal {
     manifest: Manifest,
     /// How many of the last layers must keep their states.
     keep: usize,
+    /// How many more keep them, so that the search can go back.
+    spare: usize,
     /// The last segment, while layers are being added to it.
     writer: Option<Writer>,
     /// Whether the manifest on disk is out of date.
@@ -99,6 +101,7 @@ impl Journal {
             dirty: saved.is_none(),
             manifest: saved.unwrap_or(blank),
             keep,
+            spare: 0,
             writer: None,
             next_commit: Instant::now(),
             claim: context.claim(0),
@@ -108,6 +111,20 @@ impl Journal {
         // A manifest comes before any segment, so that a segment without one can only mean damage.
         journal.commit()?;
         Ok(journal)
+    }
+
+    pub fn with_spare_layer(self) -> Journal {
+        Journal { spare: 1, ..self }
+    }
+
+    /// Forgets all but the first `count` layers. The folder changes at the next commit.
+    pub fn truncate(&mut self, count: usize) {
+        if count < self.layers().len() {
+            self.manifest.layers.truncate(count);
+            self.manifest.segments.retain(|segment| segment.layers.start < count);
+            self.manifest.segments.iter_mut().for_each(|segment| segment.layers.end = segment.layers.end.min(count));
+            (self.writer, self.dirty) = (None, true);
+        }
     }
 
     pub fn layers(&self) -> &[Entry] {
@@ -170,7 +187,7 @@ impl Journal {
             writer.sync()?;
             self.writer = Some(writer).filter(|writer| writer.segment.bytes < SEGMENT_BYTES);
         }
-        let needed = self.layers().len().saturating_sub(self.keep);
+        let needed = self.layers().len().saturating_sub(self.keep).saturating_sub(self.spare);
         self.manifest.segments.retain(|segment| segment.layers.end > needed);
 
         let (draft, path) = (self.folder.join("manifest.new"), self.folder.join(MANIFEST));

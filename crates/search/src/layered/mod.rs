@@ -10,6 +10,7 @@ mod explore;
 mod frontier;
 mod history;
 mod hits;
+mod layer_store;
 mod pending;
 mod solve;
 mod trace;
@@ -17,6 +18,7 @@ mod useful;
 mod walk;
 
 pub use explore::explore;
+pub use layer_store::{Cursor, LayerStore};
 pub use solve::solve;
 
 /// Why going over a layer again cannot fail.

@@ -19,6 +19,7 @@ use crate::checkpoint::Entry;
 use crate::context::{BATCH, Context};
 use crate::crew::Lockers;
 use crate::distance::Distance;
+use crate::memory::pages::release_freed;
 use crate::packed::pile::Pile;
 use crate::store::seen::Seen;
 use crate::store::table::for_width;
@@ -59,6 +60,7 @@ pub(super) fn trace<'c>(
 ) -> Result<Traced, Stop> {
     if !context.budget.within(context.budget.used(), 2) {
         history.evict(context)?;
+        release_freed();
     }
     let mut tracer =
         Tracer { context, lanes: Lockers::empty(context.lanes), hits: Hits::new(context), ahead: [].into() };
@@ -118,7 +120,7 @@ impl Tracer<'_> {
             let near = [0, 1].map(in_memory);
             self.sweep(layer, |cost| near.get(cost as usize).copied().unwrap_or_else(|| in_memory(cost)))?;
         }
-        if self.context.spill.usage().is_some() {
+        if self.context.spill.is_in_use() {
             for (&far, found) in self.ahead.iter().filter(|(_, found)| found.in_memory().is_none()) {
                 let sweep = |useful: &Useful| self.sweep(layer, |cost| (distance.after(cost) == far).then_some(useful));
                 found.in_turns(self.context, sweep)?;

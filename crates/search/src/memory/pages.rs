@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// From this size an array has pages of its own, which go back to the system the moment that it is dropped.
-const MAP_FROM: usize = 256 << 10;
+const MAP_FROM: usize = 1 << 20;
 
 enum Backing {
     Heap(Vec<u64>),

@@ -71,6 +71,10 @@ impl Spill {
         space.end + space.elsewhere
     }
 
+    pub fn is_in_use(&self) -> bool {
+        self.file.get().is_some()
+    }
+
     /// The folder of the temporary file and its length, if there is one.
     pub fn usage(&self) -> Option<(&Path, u64)> {
         self.file.get().map(|(_, folder)| (folder.as_path(), self.space.lock().unwrap().end))

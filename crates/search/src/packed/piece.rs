@@ -40,9 +40,11 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    /// Keeps `code` in memory while the search holds under half of its budget, and on disk after that.
+    /// Keeps `code` in memory while the search has plenty, and on disk after that.
     pub fn new(context: &Context, contents: Contents, code: &[u8]) -> Result<Arc<Piece>, Stop> {
-        let fits = context.budget.within(context.budget.used() + code.len() as u64, 4);
+        // Pieces of many sizes that come and go leave gaps in the heap, so a search that has spilled keeps few.
+        let eighths = if context.spill.is_in_use() { 2 } else { 4 };
+        let fits = context.budget.within(context.budget.used() + code.len() as u64, eighths);
         Piece::placed(context, contents, code, fits)
     }
 

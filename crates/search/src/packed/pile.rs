@@ -154,6 +154,20 @@ impl Pile {
         self.shares(context).try_for_each(|share| share.read(context, 0, &mut each))
     }
 
+    /// Appends the states of one loose part or piece, unless there are fewer parts than that.
+    pub fn read_part(&self, context: &Context, part: usize, out: &mut Vec<u64>) -> Result<bool, Stop> {
+        let share = match (self.loose.get(part), self.pieces.get(part.wrapping_sub(self.loose.len()))) {
+            (Some(loose), _) => Share::Loose(&loose.states),
+            (_, Some(piece)) => Share::Blocks(piece, 0..piece.blocks()),
+            _ => return Ok(false),
+        };
+        share.read(context, 0, |batch| {
+            out.extend_from_slice(batch);
+            Ok(())
+        })?;
+        Ok(true)
+    }
+
     /// The same states, all compressed. Repeats may be dropped.
     pub fn packed(&self, context: &Context) -> Result<Pile, Stop> {
         let packed = Mutex::new(Pile::default());

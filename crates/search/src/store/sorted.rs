@@ -6,6 +6,7 @@
 use super::Store;
 use crate::context::Context;
 use crate::crew::{self, Lockers};
+use crate::memory::pages::release_freed;
 use crate::packed::bits::retain;
 use crate::packed::codec::BLOCK;
 use crate::packed::merge::{Bench, fan_in, merge};
@@ -117,6 +118,9 @@ impl Store for Sorted {
                     self.old.push(merge(context, &alike, &[], &mut benches, self.capacity)?);
                 }
             }
+        }
+        if layer.len > self.capacity as u64 {
+            release_freed();
         }
         Ok(layer.into())
     }

@@ -20,7 +20,7 @@ const AHEAD: usize = 24;
 const LINE: usize = 8;
 
 /// A table with fewer slots than this stays in cache, where short probes matter more than memory.
-const CACHED: usize = 1 << 14;
+const CACHED: usize = 1 << 13;
 
 /// Runs `$body` with `$words` as a constant for the common widths, so that its loops over words unroll.
 macro_rules! for_width {
@@ -67,20 +67,27 @@ fn is_zero(state: &[u64]) -> bool {
     state.iter().fold(0, |all, word| all | word) == 0
 }
 
+/// Whether a state is in this slot, or for one word, in this line.
+#[inline(always)]
+fn is_at(slots: &[u64], at: usize, state: &[u64]) -> bool {
+    match *state {
+        [key] => slots[at..at + LINE].iter().fold(false, |found, &other| found | (other == key)),
+        _ => slots[at * state.len()..].iter().zip(state).fold(0, |differs, (a, b)| differs | (a ^ b)) == 0,
+    }
+}
+
 /// Puts a state other than zero in the first free slot from `at`, unless it is there already.
 #[inline(always)]
 fn place(slots: &mut [u64], words: usize, at: usize, state: &[u64]) -> bool {
     let mut at = at * words;
     while let [key] = *state {
-        let line: &mut [u64; LINE] = slots[at..].first_chunk_mut().expect("a table is whole lines");
-        let is_new = line.iter().fold(true, |is_new, &other| is_new & (other != key));
-        if line[LINE - 1] == 0 {
-            let free = [4, 2, 1].iter().fold(0, |free, step| free + step * usize::from(line[free + step - 1] != 0));
-            line[free] = key * u64::from(is_new);
-            return is_new;
-        }
-        if !is_new {
+        if is_at(slots, at, state) {
             return false;
+        }
+        let line = &mut slots[at..at + LINE];
+        if line[LINE - 1] == 0 {
+            line[line.iter().map(|&other| usize::from(other != 0)).sum::<usize>()] = key;
+            return true;
         }
         at = if at + LINE == slots.len() { 0 } else { at + LINE };
     }
@@ -144,18 +151,28 @@ impl Table {
             *slot = home(state, self.capacity);
         }
         homes[..AHEAD].iter().for_each(|&home| fetch(slots, home));
-        for number in 0..count {
-            fetch(slots, homes[(number + AHEAD) % GROUP]);
-            let at = start + number * words;
-            let state = &states[at..at + words];
-            let is_new = match is_zero(state) {
-                true => !std::mem::replace(&mut self.has_zero, true),
-                false => place(slots, words, homes[number], state),
-            };
-            if is_new || words == 1 {
-                states.copy_within(at..at + words, kept);
+        for first in (0..count).step_by(64) {
+            // A first look, which writes nothing, finds most of the old states at home.
+            let mut unsure = 0u64;
+            for (bit, number) in (first..count.min(first + 64)).enumerate() {
+                fetch(slots, homes[(number + AHEAD) % GROUP]);
+                let state = &states[start + number * words..][..words];
+                unsure |= u64::from(!is_at(slots, homes[number], state) | is_zero(state)) << bit;
             }
-            kept += words * usize::from(is_new);
+            while unsure != 0 {
+                let number = first + unsure.trailing_zeros() as usize;
+                unsure &= unsure - 1;
+                let at = start + number * words;
+                let state = &states[at..at + words];
+                let is_new = match is_zero(state) {
+                    true => !std::mem::replace(&mut self.has_zero, true),
+                    false => place(slots, words, homes[number], state),
+                };
+                if is_new {
+                    states.copy_within(at..at + words, kept);
+                    kept += words;
+                }
+            }
         }
         self.len += (kept - kept_before) / words;
         kept

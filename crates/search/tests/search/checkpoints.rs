@@ -125,3 +125,34 @@ fn bad_checkpoints_are_refused_and_left_alone() {
     fs::write(folder.path().join("states-1"), "half").unwrap();
     assert_eq!(explore(&HANOI, &options).unwrap().states, 1 << 14);
 }
+
+#[test]
+fn a_layer_store_goes_back_a_layer_and_on_again() {
+    let hanoi = Puzzle(Hanoi { discs: 9, pegs: 4 });
+    let layers = explore(&hanoi, &Options::default()).unwrap().layers;
+    for (purpose, memory) in
+        [(Purpose::Census, None), (Purpose::Census, Some(1 << 20)), (Purpose::Solve, Some(1 << 20))]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let options = saving(folder.path(), Limits { memory, ..Limits::default() }.into(), None);
+        for stop in [1, 30, layers.len()] {
+            let mut store = LayerStore::new(&hanoi, &options, purpose).unwrap();
+            store.restore(store.saved_layers().saturating_sub(1)).unwrap();
+            while store.sizes().len() < stop {
+                let (mut states, mut successors) = (Vec::new(), Vec::new());
+                match store.sizes().len().checked_sub(1).and_then(|last| store.cursor(last)) {
+                    Some(mut cursor) => while store.read(&mut cursor, &mut states).unwrap() {},
+                    None => successors = hanoi.start(),
+                }
+                hanoi.expand(&states, &mut successors).unwrap();
+                store.add(&mut successors).unwrap();
+                store.finish_layer().unwrap();
+            }
+            assert!(store.sizes().iter().eq(layers[..stop].iter().map(|layer| &layer.states)));
+            assert_eq!(
+                (store.saved_layers(), store.cursor(0).is_some()),
+                (stop, stop == 1 || purpose == Purpose::Solve)
+            );
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The stores, for a search that is driven from outside, such as one process's share of a cluster's.
+
+use std::sync::Arc;
+
+use super::frontier::Record;
+use super::history::History;
+use crate::checkpoint::{Entry, Journal, Purpose};
+use crate::context::Context;
+use crate::distance::Distance;
+use crate::packed::pile::Pile;
+use crate::store::seen::Seen;
+use crate::{Options, Space, Stop};
+
+/// Sorts candidates into layers of new states, with the same stores, disk and checkpoints as [`explore`](crate::explore).
+///
+/// It never asks the space for a move, and leaves the limits on length and states to its caller. A layer may be empty.
+///
+/// ```
+/// # use unmaze_search::*;
+/// # struct Numbers;
+/// # impl Space for Numbers {
+/// #     fn start(&self) -> Vec<u64> { vec![0] }
+/// #     fn moves(&self, _: &[u64], _: &mut Edges) -> Result<(), Fault> { Ok(()) }
+/// #     fn is_goal(&self, _: &[u64]) -> Result<bool, Fault> { Ok(false) }
+/// # }
+/// let options = Options::default();
+/// let mut store = LayerStore::new(&Numbers, &options, Purpose::Census)?;
+/// store.add(&mut [1, 2, 1])?;
+/// assert_eq!(store.finish_layer()?, 2);
+/// store.add(&mut [2, 3])?;
+/// assert_eq!(store.finish_layer()?, 1);
+///
+/// let (mut cursor, mut states) = (store.cursor(1).unwrap(), Vec::new());
+/// while store.read(&mut cursor, &mut states)? {}
+/// assert_eq!(states, [3]);
+/// # Ok::<(), Stop>(())
+/// ```
+pub struct LayerStore<'a> {
+    context: Context<'a>,
+    seen: Seen,
+    /// Every layer, if routes are to be traced.
+    history: Option<History>,
+    last: Arc<Pile>,
+    sizes: Vec<u64>,
+    journal: Option<Journal>,
+}
+
+/// A place in a layer. It stays good while candidates are added and further layers are finished.
+pub struct Cursor {
+    layer: Arc<Pile>,
+    part: usize,
+}
+
+impl<'a> LayerStore<'a> {
+    /// An empty store. If the options name a checkpoint, it is locked and checked, but not yet restored.
+    pub fn new(space: &'a dyn Space, options: &'a Options, purpose: Purpose) -> Result<Self, Stop> {
+        let context = Context::new(space, options);
+        let open = |checkpoint| Journal::open(&context, checkpoint, purpose).map(Journal::with_spare_layer);
+        let journal = options.checkpoint.as_ref().map(open).transpose()?;
+        let (seen, history) = (Seen::new(&context)?, (purpose == Purpose::Solve).then(|| History::full(&context)));
+        Ok(LayerStore { context, seen, history, last: Arc::default(), sizes: Vec::new(), journal })
+    }
+
+    /// How many layers the checkpoint holds.
+    pub fn saved_layers(&self) -> usize {
+        self.journal.as_ref().map_or(0, |journal| journal.layers().len())
+    }
+
+    /// Goes on from the first `count` saved layers, and discards the others. Call it before anything is added.
+    ///
+    /// Processes that finish each layer together can be one layer apart when they are killed, so a census can always
+    /// go back by one. Going back further is an error if the layers needed for it are gone.
+    pub fn restore(&mut self, count: usize) -> Result<(), Stop> {
+        let Some(mut journal) = self.journal.take() else { return Ok(()) };
+        journal.truncate(count);
+        let (LayerStore { context, seen, history, last, sizes, .. }, count) = (&mut *self, journal.layers().len());
+        journal.load(context, |number, entry, layer| {
+            *last = Arc::new(layer.unwrap_or_default());
+            let (mut part, mut states) = (0, Vec::new());
+            while last.read_part(context, part, &mut states)? {
+                add(context, seen, history, &mut states)?;
+                states.clear();
+                part += 1;
+            }
+            seen.finish_restored(context, number + 1 == count)?;
+            sizes.push(entry.states);
+            history.as_mut().map_or(Ok(()), |history| history.push(context, entry, Some(last)))
+        })?;
+        journal.commit()?;
+        self.journal = Some(journal);
+        Ok(())
+    }
+
+    /// Offers a batch of candidates for the next layer, and may overwrite them.
+    pub fn add(&mut self, candidates: &mut [u64]) -> Result<(), Stop> {
+        add(&self.context, &mut self.seen, &mut self.history, candidates)
+    }
+
+    /// Makes the new candidates a layer, commits it to the checkpoint if there is one, and returns its size.
+    pub fn finish_layer(&mut self) -> Result<u64, Stop> {
+        let (context, number) = (&self.context, self.sizes.len());
+        self.last = self.seen.finish(context)?;
+        let entry = Entry { distance: Distance { length: number as u64, free: 0 }, states: self.last.len() };
+        self.sizes.push(entry.states);
+        self.history.as_mut().map_or(Ok(()), |history| history.push(context, entry, Some(&self.last)))?;
+        if let Some(journal) = &mut self.journal {
+            // Layers that were saved and not restored must be gone before their files are written over.
+            journal.truncate(number);
+            journal.commit()?;
+            journal.save(context, entry, &self.last)?;
+            journal.commit()?;
+        }
+        Ok(entry.states)
+    }
+
+    /// The size of each finished layer.
+    pub fn sizes(&self) -> &[u64] {
+        &self.sizes
+    }
+
+    /// The start of a finished layer. A census keeps only the last one.
+    pub fn cursor(&self, number: usize) -> Option<Cursor> {
+        let layer = match &self.history {
+            _ if number >= self.sizes.len() => None,
+            Some(history) => history.layer(&self.context, number),
+            None => (number + 1 == self.sizes.len()).then(|| self.last.clone()),
+        };
+        Some(Cursor { layer: layer?, part: 0 })
+    }
+
+    /// Appends a layer's next states to `out`, 32,768 at most. Returns false once there are no more.
+    pub fn read(&self, cursor: &mut Cursor, out: &mut Vec<u64>) -> Result<bool, Stop> {
+        cursor.part += 1;
+        cursor.layer.read_part(&self.context, cursor.part - 1, out)
+    }
+
+    /// The bytes of memory and of disk in use.
+    pub fn usage(&self) -> (u64, u64) {
+        (self.context.budget.used(), self.context.spill.used())
+    }
+
+    /// Which stores have been used, and why.
+    pub fn notes(&self) -> &[String] {
+        &self.seen.notes
+    }
+}
+
+fn add(context: &Context, seen: &mut Seen, history: &mut Option<History>, candidates: &mut [u64]) -> Result<(), Stop> {
+    for batch in candidates.chunks_mut(4096 * context.words) {
+        context.watch.check()?;
+        seen.review(context)?;
+        if context.budget.is_crowded() {
+            history.as_mut().map_or(Ok(()), |history| history.relieve(context))?;
+            context.budget.afford(0)?;
+        }
+        seen.add(context, 0, batch)?;
+    }
+    Ok(())
+}
