@@ -66,6 +66,11 @@ impl Diagnostic {
     }
 }
 
+/// "1 thing", or "2 things".
+pub(crate) fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The known name that `name` is most likely a slip for, if any is close.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 100;

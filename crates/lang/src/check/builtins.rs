@@ -1,7 +1,7 @@
 //! Built-in functions. Apart from those that gather a `for`, `f(x, y)` and `x.f(y)` are the same.
 
 use super::{Checker, build};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::syntax::ast::{Argument, Name};
 use crate::tree::{Expr, Op};
 use crate::types::{Kind, Type};
@@ -53,7 +53,9 @@ impl Checker<'_> {
                     self.mismatch(&format!("something that `{word}` works on"), &first)
                 }
             }
-            [] if known().any(|known| known == word) => self.error(span, format!("`{word}` needs an argument")),
+            [] if known().any(|known| known == word) && self.habit(word).is_none() => {
+                self.error(span, format!("`{word}` needs an argument"))
+            }
             _ if !self.is_bare(word) => self.fail(
                 Diagnostic::new(name.span, format!("`{word}` is not a function"))
                     .hint("an array is indexed with `[ ]`"),
@@ -91,6 +93,11 @@ impl Checker<'_> {
     /// Applies `op` to `whole` and to arguments of the given names and types.
     pub(super) fn operation(&mut self, op: Op, call: Call, parameters: &[(&str, Type)], ty: Type) -> Expr {
         let parameters: Vec<_> = parameters.iter().map(|(name, ty)| ((*name).to_owned(), ty.clone())).collect();
+        // In `f(x, y)`, the count that a person sees includes `x`.
+        if call.whole.span.start > call.span.start && call.arguments.len() != parameters.len() {
+            let (wanted, given) = (counted(parameters.len() + 1, "argument"), call.arguments.len() + 1);
+            return self.error(call.span, format!("`{}` takes {wanted}, but is given {given}", call.name));
+        }
         match self.arguments(call.name, &parameters, call.arguments, call.span) {
             Some(rest) => build::apply(op, [call.whole].into_iter().chain(rest).collect::<Vec<_>>(), ty, call.span),
             None => self.broken(call.span),

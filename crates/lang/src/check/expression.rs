@@ -3,7 +3,7 @@
 use super::names::{Global, Signature};
 use super::{Checker, build};
 use crate::data::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::syntax::ast::{self, Argument, Declared, Name, Node, Piece};
 use crate::tree::{Expr, Form, Op};
 use crate::types::{Kind, Type};
@@ -39,11 +39,8 @@ impl Checker<'_> {
         // A literal is checked element by element, so that an error points at the one that is wrong.
         if let (Node::List(items), whole @ Type::Array(array)) = (&ast.node, ty.present()) {
             if items.len() != whole.parts().len() {
-                let (found, wanted) = (items.len(), whole.parts().len());
-                return self.error(
-                    ast.span,
-                    format!("this has {found} elements, but `{}` has {wanted}", self.describe(whole)),
-                );
+                let (found, wanted) = (counted(items.len(), "element"), whole.parts().len());
+                return self.error(ast.span, format!("this has {found}, but `{}` has {wanted}", self.describe(whole)));
             }
             let items: Vec<Expr> = items.iter().map(|item| self.expect(item, &array.element)).collect();
             return build::retyped(build::apply(Op::MakeList, items, whole.clone(), ast.span), ty.clone());
@@ -246,9 +243,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Vec<Expr>> {
         if arguments.len() != parameters.len() {
-            let plural = if parameters.len() == 1 { "" } else { "s" };
             let message =
-                format!("`{callee}` takes {} argument{plural}, but is given {}", parameters.len(), arguments.len());
+                format!("`{callee}` takes {}, but is given {}", counted(parameters.len(), "argument"), arguments.len());
             let wanted: Vec<String> =
                 parameters.iter().map(|(name, ty)| format!("{name}: {}", self.describe(ty))).collect();
             self.fail(Diagnostic::new(span, message).hint(format!("it is `{callee}({})`", wanted.join(", "))));

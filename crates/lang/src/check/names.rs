@@ -224,7 +224,9 @@ impl<'a> Checker<'a> {
         let expected = hint.map(Type::present).filter(|ty| matches!(ty.kind(), Some(Kind::Enum(_))));
         let few = expected.filter(|ty| ty.count() <= Some(12));
         let listed = few.map(|ty| ty.values().map(|value| self.rules.texts.write(&value, ty)).collect::<Vec<_>>());
-        let own = self.frame.scope.names().chain(self.names.keys().copied()).chain(self.enum_values.keys().copied());
+        // Where an enum value is expected, a type's name is no likely meaning.
+        let declared = self.names.keys().copied().filter(|name| expected.is_none() || self.is_value(name));
+        let own = self.frame.scope.names().chain(declared).chain(self.enum_values.keys().copied());
         let mut error = error.suggest(name, own);
         if error.hints.is_empty() {
             error =

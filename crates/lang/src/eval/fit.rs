@@ -1,6 +1,7 @@
 //! Whether a value is one of a type.
 
 use crate::data::{Texts, Value};
+use crate::diagnostic::counted;
 use crate::types::{Kind, Type};
 use std::collections::HashSet;
 
@@ -22,11 +23,14 @@ pub(super) fn check(value: &Value, ty: &Type, texts: &Texts) -> Result<(), Strin
             members.iter().try_for_each(|member| check(&Value::Int(*member), element, texts))
         }
         (Value::List(items), Type::List(_, most)) if items.len() as u64 > *most => {
-            Err(format!("this has {} elements, but the list holds at most {most}", items.len()))
+            Err(format!("this has {}, but the list holds at most {most}", counted(items.len(), "element")))
         }
-        (Value::List(items), Type::Array(_)) if items.len() != ty.parts().len() => {
-            Err(format!("this has {} elements, but `{}` has {}", items.len(), texts.describe(ty), ty.parts().len()))
-        }
+        (Value::List(items), Type::Array(_)) if items.len() != ty.parts().len() => Err(format!(
+            "this has {}, but `{}` has {}",
+            counted(items.len(), "element"),
+            texts.describe(ty),
+            ty.parts().len()
+        )),
         (Value::List(items), _) => items.iter().enumerate().try_for_each(|(at, item)| check(item, ty.part(at), texts)),
         _ => Ok(()),
     }

@@ -76,6 +76,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn written_type(&mut self) -> Parsed<Expr> {
+        if ["=", ",", ")"].iter().any(|mark| self.sees(mark)) {
+            return Err(self.expected("a type"));
+        }
         self.range().map(as_type)
     }
 

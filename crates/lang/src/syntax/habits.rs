@@ -96,6 +96,11 @@ impl Parser<'_> {
             (_, Some(word)) if self.peek().kind == Kind::Name && !self.peek().starts_line => {
                 error.hint(format!("did you mean `{word}`?"))
             }
+            _ if what == "the end of the line"
+                && (self.starts_operand(0) || self.sees("require") || self.sees("let")) =>
+            {
+                error.hint("an operator is missing before it, or a `;` to end the statement")
+            }
             _ => error,
         }
     }
@@ -122,8 +127,9 @@ impl Parser<'_> {
             }
             (_, ":" | "=") if before == "goal" || before == "require" => "the condition follows the word directly",
             (_, "=") if what == "a value" && before == ">" => "write `>=`, without a space",
-            (_, "=") if what != "a value" && !what.starts_with("`:`") => "`=` stores a value; `==` compares two",
+            (_, "=") if !what.starts_with("a ") && !what.starts_with("`:`") => "`=` stores a value; `==` compares two",
             (_, "==") if what.starts_with("`=`") => "`=` stores a value; `==` compares two",
+            ("the end of the line", "}" | ")" | "]") => "nothing is open here for it to close",
             (_, "is") => "write `==` or `!=`",
             (_, "|") => "write `or`",
             (_, "mod") => "write `%`",

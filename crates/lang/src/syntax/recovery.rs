@@ -54,9 +54,9 @@ impl Parser<'_> {
                     Ok(parsed) if parser.item_has_ended(of) || is_over(parser) => items.push(parsed),
                     Ok(_) => {
                         parser.expected("the end of the line");
-                        parser.skip_item(start);
+                        parser.skip_item(of, start);
                     }
-                    Err(Reported) => parser.skip_item(start),
+                    Err(Reported) => parser.skip_item(of, start),
                 }
             }
         });
@@ -133,7 +133,7 @@ impl Parser<'_> {
     }
 
     /// Skips the item that began at `start` and failed at the cursor, with its brackets and the lines indented under it.
-    fn skip_item(&mut self, start: usize) {
+    fn skip_item(&mut self, of: Items, start: usize) {
         if self.peek().kind == Kind::End {
             return;
         }
@@ -153,10 +153,10 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
-            let goes_on =
-                self.sees("else") || self.sees("elif") || self.indent(self.peek()).is_none_or(|next| next > indent);
+            let is_branch = self.sees("elif") || self.sees("else") && !self.is(self.ahead(1), "=>");
+            let goes_on = is_branch || self.indent(self.peek()).is_none_or(|next| next > indent);
             let line_ends = open.is_empty() && (!goes_on || self.sees(";"));
-            let block_ends = self.sees("}") && braces == 0 && self.depth > 0;
+            let block_ends = self.sees("}") && braces == 0 && of != Items::Declarations;
             let has_ended =
                 line_ends || block_ends || self.sees_declaration() && (braces == 0 || self.recovery.lacks_brace);
             if self.at >= failed_at && has_ended || self.peek().kind == Kind::End {
