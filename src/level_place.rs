@@ -44,15 +44,15 @@ impl LevelPlace {
         (!source.is_typed()).then(|| format!("level {}, at {}:{}", level.number, source.name(), level.line))
     }
 
-    /// A mistake that the checker found with this level. `elsewhere` is its place, if that is not in the level.
-    pub fn blame(&self, error: &Diagnostic, elsewhere: Option<Place>) -> Mistake {
-        let place = if elsewhere.is_some() { self.whole_line(self.level().line) } else { self.place(error.span) };
-        let notes = elsewhere.map(|place| format!("the level does not suit what is at {place}"));
-        Mistake {
-            notes: notes.into_iter().collect(),
-            hints: error.hints.clone(),
-            ..self.mistake(place, &error.message)
-        }
+    /// A mistake that the checker found in one of the level's settings.
+    pub fn blame(&self, error: &Diagnostic) -> Mistake {
+        Mistake { hints: error.hints.clone(), ..self.mistake(self.place(error.span), &error.message) }
+    }
+
+    /// A mistake that the level causes somewhere else, at `place`.
+    pub fn misfit(&self, error: &Diagnostic, place: &Place) -> Mistake {
+        let notes = vec![format!("the level fails at {place}")];
+        Mistake { notes, ..self.mistake(self.whole_line(self.level().line), &error.message) }
     }
 
     /// The place in the file of a span in one of the level's settings.

@@ -4,7 +4,7 @@
 //! or verify a route.
 //!
 //! ```
-//! use unmaze::{Limits, Rules, Want};
+//! use unmaze::{Limits, Rules, Verdict, Want};
 //!
 //! let model = r#"
 //!     param target = 100
@@ -18,6 +18,7 @@
 //! let best = puzzle.solve(Want::One, &Limits::default())?.best.expect("25 can be reached");
 //! assert_eq!(best.notation, "+1 +1 *2 *2 *2 +1");
 //! assert_eq!(puzzle.explore(&Limits::default())?.states, 25);
+//! assert_eq!(puzzle.verify("+1 *2")?.verdict, Verdict::Unfinished);
 //!
 //! let doomsday = Rules::bundled("doomsday")?.check()?;
 //! let answer = doomsday.solve(Want::Count, &Limits::default())?;
@@ -36,6 +37,7 @@ mod explore;
 mod level_place;
 #[doc(hidden)]
 pub mod levels;
+mod map;
 #[allow(dead_code, unused_imports)]
 mod picture;
 #[allow(dead_code, unused_imports)]
@@ -47,6 +49,7 @@ mod solve;
 #[allow(dead_code)]
 mod state_graph;
 mod table;
+mod verify;
 mod words;
 
 pub use catalog::bundled_names;
@@ -57,3 +60,4 @@ pub use route::Solution;
 pub use rules::Rules;
 pub use solve::Answer;
 pub use unmaze_search::{BigUint, Extent, Layer, Limit, Limits, Status, Want};
+pub use verify::{Replay, Verdict};

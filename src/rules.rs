@@ -55,12 +55,17 @@ impl Rules {
     }
 
     pub(crate) fn model(&self) -> Result<Model> {
-        let mistake = |error: Diagnostic| match &self.level {
-            Some(level) => level.blame(&error, (!self.is_of_level(error.span)).then(|| self.place(error.span))),
-            None => mistake(self.place(error.span), error),
+        Model::check(&self.syntax, &self.settings).map_err(|errors| Error::of(ErrorKind::Model, self.mistakes(errors)))
+    }
+
+    fn mistakes(&self, errors: Vec<Diagnostic>) -> Vec<Mistake> {
+        let Some(level) = &self.level else {
+            return errors.into_iter().map(|error| mistake(self.place(error.span), error)).collect();
         };
-        let errors = |errors: Vec<_>| Error::of(ErrorKind::Model, errors.into_iter().map(mistake).collect());
-        Model::check(&self.syntax, &self.settings).map_err(errors)
+        // The model is sound by itself, so its errors are echoes of the level's, and one of them is enough.
+        let (own, echoes): (Vec<_>, Vec<_>) = errors.iter().partition(|error| self.is_of_level(error.span));
+        let echo = echoes.first().filter(|_| own.is_empty()).map(|error| level.misfit(error, &self.place(error.span)));
+        own.into_iter().map(|error| level.blame(error)).chain(echo).collect()
     }
 
     /// These rules with a level's settings.

@@ -9,7 +9,7 @@ use crate::puzzle::Puzzle;
 use crate::words::{clean, shortened, size};
 use serde_json::{Map, Value};
 use std::io::Write;
-use unmaze_search::{Limit, Options};
+use unmaze_search::{Extent, Limit, Options};
 
 const LONGEST_TITLE: usize = 60;
 
@@ -58,6 +58,15 @@ impl Outcome {
         Outcome { status, exit: Exit::Failed, limit: None }
     }
 
+    /// The outcome of visiting every state.
+    pub fn of_extent(extent: Extent) -> Outcome {
+        match extent {
+            Extent::Complete => Outcome::answered("complete"),
+            Extent::Partial => Outcome::answered("partial"),
+            Extent::Limit(limit) => Outcome::stopped(limit),
+        }
+    }
+
     pub fn stopped(limit: Limit) -> Outcome {
         Outcome { status: "limit", exit: Exit::Limit, limit: Some(limit) }
     }
@@ -91,11 +100,14 @@ impl Job<'_> {
 
     /// With `-v`, says how the search was done.
     pub fn explain(&self, notes: &[String]) {
-        for note in notes.iter().filter(|_| self.output.verbose) {
-            match self.level.filter(|_| self.is_one_of_many) {
-                Some(level) => terminal::note(&format!("level {}: {note}", level.number)),
-                None => terminal::note(note),
-            }
+        notes.iter().filter(|_| self.output.verbose).for_each(|note| self.remark(note));
+    }
+
+    /// Says something on standard error that is no part of the answer.
+    pub fn remark(&self, note: &str) {
+        match self.level.filter(|_| self.is_one_of_many) {
+            Some(level) => terminal::note(&format!("level {}: {note}", level.number)),
+            None => terminal::note(note),
         }
     }
 }

@@ -5,12 +5,20 @@
 
 mod args;
 mod batch;
+mod check;
+mod completions;
+mod explore;
+mod help;
 mod job;
+mod list;
 mod load;
+mod map;
+mod show;
 mod solve;
 mod steps;
 mod terminal;
 mod units;
+mod verify;
 
 use crate::error::{ErrorKind, Result};
 use clap::{Parser, Subcommand};
@@ -39,12 +47,33 @@ struct Cli {
 enum Command {
     /// Find a shortest solution
     Solve(solve::Args),
+    /// Replay a route, and say where it breaks
+    Verify(verify::Args),
+    /// Count every reachable state, by distance from the start
+    Explore(explore::Args),
+    /// Lay out the moves of every state over two variables
+    Map(map::Args),
+    /// Look for mistakes in a model and its levels
+    Check(check::Args),
+    /// List the bundled puzzles
+    List(list::Args),
+    /// Print a puzzle's model
+    Show(show::Args),
+    /// Print a script that completes commands in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
     fn run(&self) -> Result<Exit> {
         match self {
             Command::Solve(args) => solve::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Explore(args) => explore::run(args),
+            Command::Map(args) => map::run(args),
+            Command::Check(args) => check::run(args),
+            Command::List(args) => list::run(args),
+            Command::Show(args) => show::run(args),
+            Command::Completions(args) => completions::run(args),
         }
     }
 }
@@ -61,7 +90,12 @@ enum Exit {
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
-    let exit = Cli::parse().command.run().unwrap_or_else(|error| {
+    let result = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(help) if help.kind() == clap::error::ErrorKind::DisplayHelp => help::run(&help),
+        Err(other) => other.exit(),
+    };
+    let exit = result.unwrap_or_else(|error| {
         // A reader that has seen enough, as `head` has, is nobody's mistake.
         if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) {
             return Exit::Answered;

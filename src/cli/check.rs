@@ -1,0 +1,63 @@
+//! `unmaze check`
+
+use super::args::{LimitArgs, OutputArgs, PuzzleArgs};
+use super::job::{Job, Outcome, Task};
+use super::terminal::GOOD;
+use super::{Exit, batch};
+use crate::error::Result;
+use crate::words::counted;
+use serde_json::json;
+use std::io::Write;
+use unmaze_search::Want;
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze check mine.maze
+  unmaze check mine.maze levels.txt
+
+After names and types, it tries the rules on the states nearest the start: 10,000 unless --max-states says otherwise.";
+
+const TRIAL_STATES: u64 = 10_000;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    batch::run(args, &args.puzzle, &args.limits, args.output)
+}
+
+impl Task for Args {
+    const FIELDS: &[&str] = &["bits", "move_instances", "states"];
+
+    fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
+        let (puzzle, model, mut options) = (job.puzzle, job.puzzle.model(), job.options.clone());
+        options.limits.max_states.get_or_insert(TRIAL_STATES);
+        // What lies beyond the first goal is no concern of a solution.
+        let (states, notes) = if model.goal.is_some() {
+            puzzle.solve_with(Want::One, &options).map(|answer| (answer.states, answer.notes))?
+        } else {
+            job.remark("the model has no `goal`, so it can be explored but not solved");
+            puzzle.explore_with(&options).map(|census| (census.states, census.notes))?
+        };
+        job.explain(&notes);
+        if !model.symmetries.is_empty() {
+            puzzle.explore_classes(&options)?;
+        }
+        let (outcome, bits, moves) = (Outcome::answered("ok"), puzzle.program().bits(), model.move_count());
+        if job.output.json {
+            writeln!(out, "{}", job.json(outcome, json!({ "bits": bits, "move_instances": moves, "states": states })))?;
+        } else {
+            let (bits, moves, states) = (counted(bits, "bits"), counted(moves, "moves"), counted(states, "states"));
+            writeln!(out, "{}: {GOOD}ok{GOOD:#}: {moves}, {bits} a state, no error in {states} tried", job.heading())?;
+        }
+        Ok(outcome)
+    }
+}

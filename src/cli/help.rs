@@ -1,0 +1,62 @@
+//! The part of `--help` that is about a puzzle: its rules and its params.
+
+use super::terminal::{self, BOLD, DIM};
+use super::{Cli, Exit, load};
+use crate::error::Result;
+use crate::words::{clean, clean_lines, shortened};
+use clap::CommandFactory;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use unmaze_lang::{Kind, Model, Type};
+
+const LONGEST_VALUE: usize = 90;
+
+/// Prints a command's help, and then that of the puzzle on the command line, if there is one.
+pub(super) fn run(help: &clap::Error) -> Result<Exit> {
+    let mut out = terminal::stdout();
+    write!(out, "{}", help.render().ansi())?;
+    let described = named_puzzle().map_or(Ok(()), |puzzle| describe(&puzzle, &mut out));
+    out.flush()?;
+    described.map(|()| Exit::Answered)
+}
+
+fn named_puzzle() -> Option<PathBuf> {
+    let words = std::env::args_os().filter(|word| word != "--help" && word != "-h");
+    let matches = Cli::command().ignore_errors(true).try_get_matches_from(words).ok()?;
+    matches.subcommand()?.1.try_get_one::<PathBuf>("puzzle").ok()?.cloned()
+}
+
+fn describe(puzzle: &Path, out: &mut dyn Write) -> Result<()> {
+    let rules = load::rules(crate::levels::puzzle_for(puzzle).map_or(puzzle, Path::new))?;
+    let puzzle = rules.check()?;
+    let model = puzzle.model();
+    writeln!(out, "\n{BOLD}{}:{BOLD:#}", clean(puzzle.title()))?;
+    for line in clean_lines(&rules.syntax().header()).lines() {
+        writeln!(out, "{}", format!("  {line}").trim_end())?;
+    }
+    let mut params: Vec<_> = model.constants.iter().zip(model.values()).filter(|(param, _)| param.is_param).collect();
+    params.sort_by_key(|(param, _)| param.span);
+    let heading = if params.is_empty() { "It has no params." } else { "Its params, for --set NAME=VALUE:" };
+    writeln!(out, "\n{BOLD}{heading}{BOLD:#}")?;
+    for (param, value) in params {
+        let value = match param.ty {
+            Type::Grid(..) => model.texts.show(value, &param.ty),
+            _ => model.texts.write(value, &param.ty),
+        };
+        let (value, choices) = (shortened(&value, LONGEST_VALUE), choices(model, &param.ty));
+        let choices = shortened(&choices, LONGEST_VALUE);
+        writeln!(out, "  {BOLD}{}{BOLD:#} = {}  {DIM}({}){DIM:#}", param.name, clean(&value), clean(&choices))?;
+        if !param.comment.is_empty() {
+            writeln!(out, "      {}", clean(&param.comment))?;
+        }
+    }
+    Ok(())
+}
+
+/// What a param may be: an enum's values, or else its type.
+fn choices(model: &Model, ty: &Type) -> String {
+    match ty.kind() {
+        Some(Kind::Enum(_)) => ty.values().map(|value| model.texts.write(&value, ty)).collect::<Vec<_>>().join(" or "),
+        _ => model.texts.describe(ty),
+    }
+}

@@ -1,0 +1,249 @@
+//! The move map: a puzzle's states and moves, laid out over two of its variables.
+//!
+//! This module holds the data. [`text`] draws it for a terminal.
+
+mod axis;
+pub(crate) mod text;
+
+use crate::error::Result;
+use crate::puzzle::Puzzle;
+use axis::Quantity;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use unmaze_compile::Program;
+use unmaze_lang::{Attempt, Model, Value};
+use unmaze_search::{Edges, Extent, Graph, Options, Space};
+
+/// Where a map stops unless it is given a limit: a space may be infinite.
+const DEFAULT_STATES: u64 = 250_000;
+
+/// A table of cells, one for each pair of values.
+pub(crate) struct MoveMap {
+    pub rows: Axis,
+    pub columns: Axis,
+    /// Row by row. A cell's number is its position here.
+    pub cells: Vec<Cell>,
+    pub start: usize,
+    /// The cells of the first shortest solution, from the start to its goal, and its length.
+    pub route: Option<(Vec<usize>, u64)>,
+    /// The other parts of the state that vary.
+    pub others: Vec<String>,
+    /// Whether every reachable state is here.
+    pub extent: Extent,
+    pub states: usize,
+}
+
+/// The rows or the columns. An axis that no variable was found for has no name, and one empty heading.
+pub(crate) struct Axis {
+    pub name: String,
+    pub headings: Vec<String>,
+}
+
+/// The states that have one pair of values.
+#[derive(Clone, Default)]
+pub(crate) struct Cell {
+    /// How many of them can be reached.
+    pub states: usize,
+    pub is_goal: bool,
+    /// The least distance of any of them from the start.
+    pub from_start: Option<u64>,
+    /// The least distance from any of them to a goal.
+    pub to_goal: Option<u64>,
+    /// The label of each move that any of them has, by the move's number and the cell that it leads to.
+    pub moves: BTreeMap<(u32, Option<usize>), String>,
+}
+
+/// The moves between two cells.
+pub(crate) struct Passage {
+    pub from: usize,
+    pub to: usize,
+    pub course: Course,
+    /// If so, the passage is listed once, from the cell with the lower number.
+    pub is_two_way: bool,
+    pub is_on_route: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Course {
+    /// To a neighbouring cell.
+    Step,
+    /// Off one edge of the map, and in at the opposite one.
+    Wrap,
+    /// Anywhere else.
+    Jump,
+}
+
+impl MoveMap {
+    /// Maps a puzzle over the named parts of its state, or else over the first that vary.
+    pub fn new(puzzle: &Puzzle, rows: Option<&str>, columns: Option<&str>, options: &Options) -> Result<MoveMap> {
+        let model = puzzle.model();
+        let mut all = Quantity::all(model);
+        let find = |name: Option<&str>| name.map(|name| axis::find(&all, name)).transpose();
+        let chosen = [find(rows)?, find(columns)?];
+        let mut options = options.clone();
+        options.limits.max_states.get_or_insert(DEFAULT_STATES);
+        let (program, graph) = puzzle.search(&options, |program, options| Graph::build(program, options))?;
+        for number in 0..graph.states() as u32 {
+            let state = program.unpack(graph.state(number));
+            all.iter_mut().for_each(|quantity| quantity.observe(&state));
+        }
+        let axes = axis::choose(&all, chosen)?;
+        let frame = Frame { axes: axes.map(|axis| axis.map(|quantity| (quantity, quantity.values()))) };
+        let is_other = |part: &&Quantity| part.varies() && !axes.iter().flatten().any(|axis| axis.covers(part));
+        let others: Vec<String> = all.iter().filter(is_other).map(|quantity| quantity.name.clone()).collect();
+
+        let mut cells = frame.reached_cells(puzzle, program, &graph)?;
+        if others.is_empty() && graph.extent() == Extent::Complete {
+            for (number, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| cell.states == 0) {
+                *cell = frame.unreached_cell(model, number).unwrap_or_default();
+            }
+        }
+        let cell_of = |number: u32| frame.cell(&program.unpack(graph.state(number))).unwrap_or(0);
+        let hints = graph.hints();
+        let links: Vec<_> = std::iter::successors(hints[0], |link| hints[link.to as usize]).collect();
+        let route = (graph.is_goal(0) || !links.is_empty()).then(|| {
+            let cells = [0].into_iter().chain(links.iter().map(|link| link.to)).map(cell_of).collect();
+            (cells, links.iter().map(|link| u64::from(link.cost)).sum())
+        });
+        let [rows, columns] = [0, 1].map(|axis| frame.axis(model, axis));
+        Ok(MoveMap {
+            rows,
+            columns,
+            cells,
+            start: cell_of(0),
+            route,
+            others,
+            extent: graph.extent(),
+            states: graph.states(),
+        })
+    }
+
+    /// A cell's row and column, from 0.
+    pub fn position(&self, cell: usize) -> (usize, usize) {
+        (cell / self.columns.headings.len(), cell % self.columns.headings.len())
+    }
+
+    /// Every pair of different cells that a move joins.
+    pub fn passages(&self) -> Vec<Passage> {
+        let leaving = |(from, cell): (usize, &Cell)| {
+            cell.moves.keys().filter_map(|&(_, to)| Some((from, to.filter(|&to| to != from)?))).collect::<Vec<_>>()
+        };
+        let pairs: BTreeSet<(usize, usize)> = self.cells.iter().enumerate().flat_map(leaving).collect();
+        let route = self.route.as_ref().map_or(&[][..], |(cells, _)| cells);
+        let walked: HashSet<(usize, usize)> = route.windows(2).map(|pair| (pair[0], pair[1])).collect();
+        let passage = |&(from, to): &(usize, usize)| {
+            let is_two_way = pairs.contains(&(to, from));
+            let is_on_route = walked.contains(&(from, to)) || walked.contains(&(to, from));
+            (from < to || !is_two_way).then(|| Passage {
+                from,
+                to,
+                course: self.course(from, to),
+                is_two_way,
+                is_on_route,
+            })
+        };
+        pairs.iter().filter_map(passage).collect()
+    }
+
+    pub fn course(&self, from: usize, to: usize) -> Course {
+        let ((row, column), (to_row, to_column)) = (self.position(from), self.position(to));
+        match (row.abs_diff(to_row), column.abs_diff(to_column)) {
+            (0, 1) | (1, 0) => Course::Step,
+            (0, apart) if apart + 1 == self.columns.headings.len() => Course::Wrap,
+            (apart, 0) if apart + 1 == self.rows.headings.len() => Course::Wrap,
+            _ => Course::Jump,
+        }
+    }
+
+    /// What a reader must know if the two axes are not the whole state.
+    pub fn caveat(&self) -> Option<String> {
+        let (others, verb) =
+            (crate::words::some_of(&self.others, 6), if self.others.len() == 1 { "varies" } else { "vary" });
+        let meaning = match self.cells.iter().any(|cell| cell.states > 1) {
+            true => "so a cell stands for several states, and shows the moves of all of them",
+            false => "but each cell still stands for one state",
+        };
+        (!self.others.is_empty()).then(|| format!("{others} also {verb}, {meaning}"))
+    }
+}
+
+/// The two axes and their values: the way between states and cells.
+struct Frame<'a> {
+    axes: [Option<(&'a Quantity, Vec<Value>)>; 2],
+}
+
+impl Frame<'_> {
+    fn length(&self, axis: usize) -> usize {
+        self.axes[axis].as_ref().map_or(1, |(_, values)| values.len())
+    }
+
+    fn axis(&self, model: &Model, axis: usize) -> Axis {
+        match &self.axes[axis] {
+            Some((quantity, values)) => Axis {
+                name: quantity.name.clone(),
+                headings: values.iter().map(|value| quantity.show(model, value)).collect(),
+            },
+            None => Axis { name: String::new(), headings: vec![String::new()] },
+        }
+    }
+
+    fn cell(&self, state: &[Value]) -> Option<usize> {
+        let [row, column] = self.axes.each_ref().map(|axis| match axis {
+            Some((quantity, values)) => values.binary_search(&quantity.read(state)).ok(),
+            None => Some(0),
+        });
+        Some(row? * self.length(1) + column?)
+    }
+
+    fn reached_cells(&self, puzzle: &Puzzle, program: &Program, graph: &Graph) -> Result<Vec<Cell>> {
+        let mut cells = vec![Cell::default(); self.length(0) * self.length(1)];
+        let cell_of = |number: u32| self.cell(&program.unpack(graph.state(number))).unwrap_or(0);
+        let homes: Vec<usize> = (0..graph.states() as u32).map(cell_of).collect();
+        let mut edges = Edges::default();
+        for (number, to_goal) in (0u32..).zip(graph.distances_to_goal()) {
+            let cell = &mut cells[homes[number as usize]];
+            cell.states += 1;
+            cell.is_goal |= graph.is_goal(number);
+            cell.from_start.get_or_insert(graph.depth(number));
+            cell.to_goal = cell.to_goal.into_iter().chain(to_goal).min();
+            let mut moves: Vec<_> =
+                graph.links(number).iter().map(|link| (link.id, Some(homes[link.to as usize]))).collect();
+            // A graph that was cut short leaves out the moves that lead off it.
+            edges.clear();
+            if graph.extent() != Extent::Complete && program.moves(graph.state(number), &mut edges).is_ok() {
+                let is_linked = |id: u32| graph.links(number).binary_search_by_key(&id, |link| link.id).is_ok();
+                moves.extend(edges.edges.iter().filter(|edge| !is_linked(edge.id)).map(|edge| (edge.id, None)));
+            }
+            moves.retain(|key| !cell.moves.contains_key(key));
+            if !moves.is_empty() {
+                let state = program.unpack(graph.state(number));
+                for key in moves {
+                    cell.moves.insert(key, puzzle.label(key.0, &state)?);
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    /// The moves of a cell that cannot be reached, if it is a state at all. Errors there are nobody's concern.
+    fn unreached_cell(&self, model: &Model, number: usize) -> Option<Cell> {
+        let mut state = model.start().to_vec();
+        for (axis, position) in self.axes.iter().zip([number / self.length(1), number % self.length(1)]) {
+            if let Some((quantity, values)) = axis {
+                quantity.write(&mut state, &values[position]);
+            }
+        }
+        let is_plain = |(quantity, _): &(&Quantity, _)| {
+            let ty = &model.variables[quantity.variable].ty;
+            ty.domain().is_some_and(|domain| domain.contains(state[quantity.variable].int()))
+        };
+        let made = |id: u32| match model.attempt(id, &state).ok()? {
+            Attempt::Made { state: next, .. } => Some(((id, self.cell(&next)), model.label(id, &state).ok()?)),
+            Attempt::Refused(_) => None,
+        };
+        self.axes.iter().flatten().all(is_plain).then(|| Cell {
+            is_goal: model.is_goal(&state).unwrap_or(false),
+            moves: (0..model.move_count()).filter_map(made).collect(),
+            ..Cell::default()
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Which moves the start of a text may stand for.
+
+use super::{Front, Pick};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::ops::Range;
+use unmaze_lang::{Attempt, Model, Value};
+
+/// The moves to try in looking for a label in other states.
+const SAMPLE: usize = 200_000;
+
+/// A model's labels.
+pub(super) struct Labels<'a> {
+    model: &'a Model,
+    /// The moves whose labels are the same in every state, under each spelling.
+    fixed: HashMap<String, Vec<u32>>,
+    /// The lengths of those spellings.
+    lengths: BTreeSet<usize>,
+    /// Those labels, in the order of their moves.
+    pub listed: Vec<String>,
+    /// The moves whose labels depend on the state.
+    changing: Vec<Range<u32>>,
+}
+
+/// A text with one space for each run of blanks, and none at its ends.
+pub(super) fn tidy(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A label as it is printed, and then as people also write it.
+fn spellings(label: &str) -> impl Iterator<Item = String> + use<> {
+    let label = tidy(label);
+    let typeset = label.replace('*', "×").replace('/', "÷");
+    let mut all = vec![label.replace(", ", ","), typeset.replace('-', "−"), typeset];
+    all.retain(|other| *other != label);
+    all.dedup();
+    [label].into_iter().chain(all)
+}
+
+impl<'a> Labels<'a> {
+    pub fn of(model: &'a Model) -> Labels<'a> {
+        let (mut fixed, mut others) = (HashMap::<_, Vec<u32>>::new(), HashMap::<_, Vec<u32>>::new());
+        let (mut listed, mut changing) = (Vec::new(), Vec::new());
+        for rule in &model.moves {
+            let ids = rule.first..rule.first + rule.count;
+            if rule.label.reads_state {
+                changing.push(ids);
+                continue;
+            }
+            for (id, label) in ids.filter_map(|id| Some((id, model.label(id, model.start()).ok()?))) {
+                let mut spellings = spellings(&label);
+                let sharing = fixed.entry(spellings.next().unwrap_or_default()).or_default();
+                listed.extend(sharing.is_empty().then_some(label));
+                sharing.push(id);
+                spellings.for_each(|spelling| others.entry(spelling).or_default().push(id));
+            }
+        }
+        others.extend(fixed);
+        Labels { model, lengths: others.keys().map(String::len).collect(), fixed: others, listed, changing }
+    }
+
+    /// Whether every label is the same in every state.
+    pub fn are_fixed(&self) -> bool {
+        self.changing.is_empty()
+    }
+
+    /// The fixed labels that `text` starts with, as their lengths and their moves.
+    pub fn fixed_at(&self, text: &str) -> impl Iterator<Item = (usize, &[u32])> {
+        self.lengths.iter().filter_map(move |&length| Some((length, &self.fixed.get(text.get(..length)?)?[..])))
+    }
+
+    /// The moves, available or not, whose labels `text` starts with, by the length of the label.
+    pub fn at(&self, front: &Front, text: &str) -> BTreeMap<usize, Vec<Pick>> {
+        let mut found = BTreeMap::<usize, Vec<Pick>>::new();
+        for (position, state) in front.keys().enumerate() {
+            let fixed = self.fixed_at(text).flat_map(|(length, ids)| ids.iter().map(move |&id| (length, id)));
+            for (length, id) in fixed.chain(self.changing_at(state, text)) {
+                found.entry(length).or_default().push((position, id));
+            }
+        }
+        found
+    }
+
+    fn changing_at(&self, state: &[Value], text: &str) -> impl Iterator<Item = (usize, u32)> {
+        self.changing.iter().cloned().flatten().filter_map(move |id| {
+            // The label of a move that is not available may well be undefined.
+            let label = self.model.label(id, state).ok()?;
+            Some((spellings(&label).find(|spelling| text.starts_with(spelling))?.len(), id))
+        })
+    }
+
+    /// The length of a label that `text` starts with in some other state near the front or the start.
+    ///
+    /// That tells a move in the wrong place from a word that is no move at all.
+    pub fn elsewhere(&self, front: &Front, text: &str, fits: impl Fn(usize) -> bool) -> Option<usize> {
+        if self.are_fixed() {
+            return None;
+        }
+        let model = self.model;
+        let mut waiting: VecDeque<Vec<Value>> = front.keys().cloned().chain([model.start().to_vec()]).collect();
+        let mut seen: HashSet<Vec<Value>> = waiting.iter().cloned().collect();
+        for _ in 0..SAMPLE.div_ceil(model.move_count().max(10) as usize) {
+            let state = waiting.pop_front()?;
+            let longest = self.changing_at(&state, text).map(|(length, _)| length).filter(|&length| fits(length)).max();
+            if longest.is_some() {
+                return longest;
+            }
+            for id in 0..model.move_count() {
+                if let Ok(Attempt::Made { state, .. }) = model.attempt(id, &state)
+                    && seen.insert(state.clone())
+                {
+                    waiting.push_back(state);
+                }
+            }
+        }
+        None
+    }
+}

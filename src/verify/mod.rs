@@ -1,0 +1,131 @@
+//! Replays a route that a person has written, and says where it breaks.
+//!
+//! Several moves may share a label, so a route leads to a *front*: every state that it may have reached.
+
+mod labels;
+mod reading;
+
+use crate::error::{Error, Place, Result};
+use crate::puzzle::{Puzzle, reached_by};
+use crate::words::thousands;
+use labels::Labels;
+use std::collections::{BTreeMap, HashSet};
+use unmaze_lang::{Attempt, Span, Value};
+
+/// The most states that a route with shared labels may stand for.
+const WIDEST_FRONT: usize = 100_000;
+
+/// What [`Puzzle::verify`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// How the route ends.
+    pub verdict: Verdict,
+    /// The labels of the moves that could be made.
+    pub moves: Vec<String>,
+    /// Their length, in the puzzle's [unit](Puzzle::unit).
+    pub length: u64,
+    /// The state after them, as `name = value` for each variable.
+    pub state: String,
+    /// The labels of the moves that are available in that state.
+    pub available: Vec<String>,
+    /// Anything odd that does not change the verdict.
+    pub remarks: Vec<String>,
+}
+
+/// How a route ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Its last state is a goal.
+    Solved,
+    /// Every move is legal, but its last state is no goal.
+    Unfinished,
+    /// One of its moves is not available.
+    #[non_exhaustive]
+    Illegal {
+        /// Which, from 1.
+        step: usize,
+        /// That move's label.
+        label: String,
+        /// The condition that refuses it, and its place. There is none if no move has that label in this state.
+        condition: Option<(String, Place)>,
+    },
+}
+
+/// Each state that the moves so far may have reached, with the least length of getting there.
+type Front = BTreeMap<Vec<Value>, u64>;
+
+/// A move that a label may stand for: a state's position in the front, and the move's number.
+type Pick = (usize, u32);
+
+/// The moves of a text that could be made.
+struct Played {
+    moves: Vec<String>,
+    front: Front,
+    /// The move after them, if it is illegal, and the condition that refused it.
+    illegal: Option<(String, Option<Span>)>,
+    remarks: Vec<String>,
+}
+
+impl Puzzle {
+    /// Replays a route: a JSON array of labels, a notation, or labels with or without spaces and commas.
+    ///
+    /// A route that breaks the rules is an answer. Text that is no route at all is an error.
+    pub fn verify(&self, route: &str) -> Result<Replay> {
+        self.verify_from("<moves>", route)
+    }
+
+    /// Like [`Puzzle::verify`], with a name for the text in error messages.
+    pub(crate) fn verify_from(&self, file: &str, route: &str) -> Result<Replay> {
+        let model = self.model();
+        let Played { moves, front, illegal, remarks } = reading::play(self, &Labels::of(model), file, route)?;
+        let mut ends = Vec::new();
+        for (state, &length) in &front {
+            let is_goal = illegal.is_none()
+                && model.is_goal(state).map_err(|error| self.error_in(state, None, error).note(reached_by(&moves)))?;
+            ends.push((!is_goal, length, state));
+        }
+        let (falls_short, length, state) = ends.into_iter().min().expect("a front is never empty");
+        let verdict = match illegal {
+            Some((label, span)) => {
+                let condition = span.map(|span| (labels::tidy(self.rules().quote(span)), self.rules().place(span)));
+                Verdict::Illegal { step: moves.len() + 1, label, condition }
+            }
+            None if falls_short => Verdict::Unfinished,
+            None => Verdict::Solved,
+        };
+        Ok(Replay { verdict, moves, length, state: model.describe(state), available: self.available(&front), remarks })
+    }
+
+    fn available(&self, front: &Front) -> Vec<String> {
+        let (model, mut seen) = (self.model(), HashSet::new());
+        let tries = front.keys().flat_map(|state| (0..model.move_count()).map(move |id| (state, id)));
+        let legal = tries.filter(|(state, id)| matches!(model.attempt(*id, state), Ok(Attempt::Made { .. })));
+        legal.filter_map(|(state, id)| model.label(id, state).ok()).filter(|label| seen.insert(label.clone())).collect()
+    }
+
+    /// The front after a label, or else the condition that refuses it. `earlier` are the labels before it.
+    fn advance(&self, front: &Front, picks: &[Pick], earlier: &[String]) -> Result<Result<Front, Option<Span>>> {
+        let states: Vec<_> = front.iter().collect();
+        let (mut next, mut refusal) = (Front::new(), None);
+        for &(position, id) in picks {
+            let (state, length) = states[position];
+            let attempt = self.model().attempt(id, state);
+            match attempt.map_err(|error| self.error_in(state, Some(id), error).note(reached_by(earlier)))? {
+                Attempt::Made { state, cost } => {
+                    let least = next.entry(state).or_insert(u64::MAX);
+                    *least = (length + u64::from(cost)).min(*least);
+                }
+                // The move that got farthest is the likeliest to be the one meant.
+                Attempt::Refused(span) => refusal = refusal.max(Some(span)),
+            }
+        }
+        if next.len() > WIDEST_FRONT {
+            let most = thousands(WIDEST_FRONT);
+            let error = Error::input(format!("these labels stand for more than the limit of {most} different states"));
+            return Err(error.hint("give the model's moves labels that tell them apart"));
+        }
+        Ok(if next.is_empty() { Err(refusal) } else { Ok(next) })
+    }
+}
