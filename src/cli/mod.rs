@@ -7,12 +7,16 @@ mod args;
 mod batch;
 mod check;
 mod completions;
+mod destination;
+mod draw;
 mod explore;
+mod graph;
 mod help;
 mod job;
 mod list;
 mod load;
 mod map;
+mod play;
 mod show;
 mod solve;
 mod steps;
@@ -53,6 +57,12 @@ enum Command {
     Explore(explore::Args),
     /// Lay out the moves of every state over two variables
     Map(map::Args),
+    /// Draw a state, a solution, the move map or the census, as SVG or PNG
+    Draw(draw::Args),
+    /// Write the state graph as DOT, GraphML, JSON or a picture
+    Graph(graph::Args),
+    /// Play in the terminal, with hints
+    Play(play::Args),
     /// Look for mistakes in a model and its levels
     Check(check::Args),
     /// List the bundled puzzles
@@ -70,6 +80,9 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Explore(args) => explore::run(args),
             Command::Map(args) => map::run(args),
+            Command::Draw(args) => draw::run(args),
+            Command::Graph(args) => graph::run(args),
+            Command::Play(args) => play::run(args),
             Command::Check(args) => check::run(args),
             Command::List(args) => list::run(args),
             Command::Show(args) => show::run(args),

@@ -193,7 +193,7 @@ impl Artist {
             }
             (Value::Int(key), _) => {
                 let point = self.network.as_ref().and_then(|network| network.places.get(key));
-                let name = || super::printable(&self.model.texts.text(*key));
+                let name = || self.model.texts.text(*key);
                 let missing = || error(span, format!("`{}` is not a place of a graph that has been drawn", name()));
                 vec![(*point.ok_or_else(missing)?, None)]
             }

@@ -80,7 +80,8 @@ impl Sketch<'_> {
         }
         let count = |mark: char| grid.symbols.iter().filter(|&&symbol| symbol == mark as i64).count();
         let floor = if count('.') > count(' ') || count('#') == 0 && grid.walls.is_empty() { '.' } else { ' ' };
-        let is_plain = |symbol: i64| *style != Style::Numbers && [' ', '#', floor].map(|c| c as i64).contains(&symbol);
+        let is_plain =
+            |symbol: i64| *style != Style::Numbers && [' ', '#', '█', floor].map(|c| c as i64).contains(&symbol);
         let shown = (0..).zip(&grid.symbols).filter(|&(cell, &symbol)| !is_plain(symbol) && !starts.contains(&cell));
         let (place, grey) = (Type::whole(self.kind.clone()), Value::Int(model.texts.key("grey")));
         for (cell, &symbol) in shown.take(limits::SHAPES + 1) {

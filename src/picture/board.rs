@@ -19,10 +19,10 @@ pub fn cell_of(shape: unmaze_lang::Shape, number: i64) -> Cell {
     (number / shape.width, number % shape.width)
 }
 
-/// `#` is a block. Blanks that only pad the drawing are outside it.
+/// `#` and `█` are blocks. Blanks that only pad the drawing are outside it.
 pub fn grounds(grid: &Grid, style: Style) -> Vec<Ground> {
     let is = |cell: usize, mark: char| style != Style::Numbers && grid.symbols[cell] == mark as i64;
-    let ground = |cell| if is(cell, '#') { Ground::Block } else { Ground::Floor };
+    let ground = |cell| if is(cell, '#') || is(cell, '█') { Ground::Block } else { Ground::Floor };
     let mut grounds: Vec<Ground> = (0..grid.symbols.len()).map(ground).collect();
     let has_blocks = grounds.contains(&Ground::Block);
     if !grid.walls.is_empty() || !has_blocks && !(0..grounds.len()).any(|cell| is(cell, '.')) {
@@ -38,7 +38,7 @@ pub fn grounds(grid: &Grid, style: Style) -> Vec<Ground> {
         while let Some(&cell) = region.get(done) {
             done += 1;
             for next in beside(cell).flatten().map(|next| next as usize) {
-                meets_a_symbol |= !is(next, ' ') && !is(next, '#');
+                meets_a_symbol |= !is(next, ' ') && grounds[next] != Ground::Block;
                 if is(next, ' ') && !std::mem::replace(&mut is_seen[next], true) {
                     region.push(next);
                 }

@@ -24,7 +24,7 @@ pub struct Label {
 
 impl Label {
     pub fn new(text: &str, size: f64, colour: Colour) -> Label {
-        Label { text: super::printable(text), size, colour, offset: Point::ZERO }
+        Label { text: crate::words::clean(text).into_owned(), size, colour, offset: Point::ZERO }
     }
 
     /// The same text, made smaller if it is wider than `room`.
@@ -87,14 +87,15 @@ impl Shape {
         hasher.finish()
     }
 
-    fn spot(&self) -> [u64; 5] {
-        let Pose { origin, turn, at } = self.pose;
-        [origin.x, origin.y, turn.rem_euclid(360.0), at.x, at.y].map(|number| (number + 0.0).to_bits())
+    /// Its pose, but for its turn.
+    fn spot(&self) -> [u64; 4] {
+        let Pose { origin, at, .. } = self.pose;
+        [origin.x, origin.y, at.x, at.y].map(|number| (number + 0.0).to_bits())
     }
 
     /// Whether it would be drawn just as `other` is.
     pub fn is_like(&self, other: &Shape) -> bool {
-        self.spot() == other.spot() && self.look() == other.look()
+        self.spot() == other.spot() && (self.pose.turn - other.pose.turn) % 360.0 == 0.0 && self.look() == other.look()
     }
 }
 
@@ -126,16 +127,16 @@ impl Scene {
 
     /// Gives each shape the key that the same thing had in the scene `before`, and makes it turn the short way.
     ///
-    /// Alike pieces have no names, so among one statement's shapes, those that stayed put are paired first.
+    /// Alike pieces have no names, so among one statement's shapes, those that stayed put or only turned are paired first.
     pub fn follow(&mut self, before: &Scene) {
         let mut pairing = Pairing {
             partners: vec![None; self.shapes.len()],
             is_taken: vec![false; before.shapes.len()],
             scenes: [before, self],
         };
-        pairing.pair_by(|shape| (shape.statement, shape.look(), shape.spot()));
-        pairing.pair_by(|shape| (shape.statement, shape.look()));
-        pairing.pair_by(|shape| shape.statement);
+        pairing.pair_by(false, |shape| (shape.statement, shape.look(), shape.spot()));
+        pairing.pair_by(true, |shape| (shape.statement, shape.look()));
+        pairing.pair_by(true, |shape| shape.statement);
         let partners = pairing.partners;
         let mut fresh = (0..).map(|number| format!("n{number}"));
         let used: std::collections::HashSet<&str> = before.shapes.iter().map(|shape| shape.key.as_str()).collect();
@@ -159,7 +160,8 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
-    fn pair_by<K: Hash + Eq>(&mut self, class: impl Fn(&Shape) -> K) {
+    /// Pairs the shapes of each class, by distance or else in order.
+    fn pair_by<K: Hash + Eq>(&mut self, by_distance: bool, class: impl Fn(&Shape) -> K) {
         let [old, new] = self.scenes.map(|scene| &scene.shapes);
         let mut classes: HashMap<K, [Vec<usize>; 2]> = HashMap::new();
         for from in (0..old.len()).rev().filter(|&from| !self.is_taken[from]) {
@@ -173,8 +175,11 @@ impl Pairing<'_> {
             let sign = if sources.len() > targets.len() { -1.0 } else { 1.0 };
             for to in targets {
                 let gap = |from: usize| (old[from].pose.place(Point::ZERO) - new[to].pose.place(Point::ZERO)).length();
-                let compared =
-                    (0..sources.len()).rev().take(if sources.len() > MOST_COMPARED { 1 } else { usize::MAX });
+                let compared = (0..sources.len()).rev().take(if by_distance && sources.len() <= MOST_COMPARED {
+                    usize::MAX
+                } else {
+                    1
+                });
                 let best = compared.min_by(|&a, &b| (sign * gap(sources[a])).total_cmp(&(sign * gap(sources[b]))));
                 let Some(from) = best.map(|best| sources.remove(best)) else { break };
                 (self.partners[to], self.is_taken[from]) = (Some(from), true);

@@ -16,8 +16,9 @@ const FONTS: &str = "system-ui, 'Segoe UI', Helvetica, Arial, 'Liberation Sans',
 
 /// `text` as the content of an XML element or attribute.
 pub fn escape(text: &str) -> String {
-    let text = super::printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;").replace('\'', "&#39;")
+    // XML forbids these two, even when they are escaped.
+    let text = crate::words::clean(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 
 /// The attributes that give a `fill` or a `stroke` this colour.

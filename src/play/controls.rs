@@ -57,11 +57,15 @@ impl Controls {
         let has_other_letters = choices
             .iter()
             .any(|c| c.label.chars().count() == 1 && c.label.starts_with(char::is_alphabetic) && meaning(c).is_none());
+        let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
+        let has_directions = parameters.any(|parameter| parameter.ty.kind().is_some_and(Kind::is_direction));
         let compares = scene.shapes.len() * choices.len() <= MOST_SHAPES;
         let gesture = |choice: &Choice| {
             let after = compares.then(|| artist.scene(&choice.state).ok()).flatten();
             let mut gesture = after.map_or_else(Gesture::default, |after| Gesture::between(scene, after));
             gesture.direction = meaning(choice).filter(|_| !has_other_letters).or(gesture.direction);
+            // Beside moves that have a direction, one that has none is a wait, whatever else it sets moving.
+            gesture.direction = gesture.direction.filter(|_| !has_directions);
             gesture.with_parameters(model, choice.id)
         };
         Controls(choices.iter().map(gesture).collect())

@@ -1,5 +1,8 @@
 //! A model's states and moves, with what a player would want to know of each.
 
+pub mod formats;
+pub mod picture;
+
 use crate::picture::{Point, layout};
 use unmaze_compile::{Program, Trouble};
 use unmaze_lang::Value;

@@ -1,0 +1,55 @@
+//! Where a picture or a graph goes: to the file that `-o` names, or to standard output.
+
+use super::terminal;
+use crate::error::{Error, Result};
+use crate::picture::png;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Destination {
+    /// The file to write; its extension chooses the format [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The pixels of a PNG for each pixel of the SVG
+    #[arg(long, value_name = "N", default_value = "2", value_parser = |text: &str| between(text, 0.1, 16.0))]
+    scale: f64,
+}
+
+/// A number within limits.
+pub(super) fn between(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+impl Destination {
+    fn file(&self) -> Option<&PathBuf> {
+        self.output.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// Which of the `known` extensions the file has, if there is a file.
+    pub fn extension(&self, known: &[&'static str]) -> Result<Option<&'static str>> {
+        let Some(path) = self.file() else { return Ok(None) };
+        let found = known.iter().find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+        let error = || Error::input(format!("the name `{}` does not say which format to write", path.display()));
+        found.map(|found| Some(*found)).ok_or_else(|| error().hint(format!("end it in .{}", known.join(" or ."))))
+    }
+
+    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let finish = |out: &mut dyn Write| content(out).and_then(|()| out.flush());
+        let Some(path) = self.file() else { return Ok(finish(&mut terminal::stdout())?) };
+        let written = File::create(path).and_then(|file| finish(&mut BufWriter::new(file)));
+        written.map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))
+    }
+
+    /// Writes an SVG as it is, or as a PNG if the file is named so.
+    pub fn picture(&self, svg: &str) -> Result<()> {
+        if self.extension(&["png"]).is_ok_and(|found| found.is_some()) {
+            let bytes = png::render(svg, self.scale as f32)
+                .map_err(|cause| Error::input(format!("cannot make a PNG: {cause}")))?;
+            return self.write(|out| out.write_all(&bytes));
+        }
+        self.write(|out| out.write_all(svg.as_bytes()))
+    }
+}

@@ -1,0 +1,209 @@
+//! `unmaze draw`
+
+use super::args::{LimitArgs, PuzzleArgs};
+use super::destination::{Destination, between};
+use super::job::stopped_by;
+use super::{Exit, load, terminal};
+use crate::error::{Error, Result};
+use crate::map::MoveMap;
+use crate::picture::story::{self, Frame};
+use crate::picture::{Artist, chart, move_map, svg};
+use crate::play::Choice;
+use crate::puzzle::Puzzle;
+use crate::verify::Verdict;
+use crate::words::{counted, some_of, thousands};
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use unmaze_lang::{Value, limits::SHAPES};
+use unmaze_search::{Extent, Status, Want};
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze draw klotski -o klotski.png
+  unmaze draw doomsday --moves \"+7 /2\" -o walk.svg
+  unmaze draw cast-disk --storyboard -o steps.png
+  unmaze draw rush-hour --animate -o solution.svg
+  unmaze draw cast-disk --map -o map.svg
+  unmaze draw pancakes --census -o layers.svg";
+
+/// Without `--every`, a longer route is drawn at every second move, or third, and so on.
+const MOST_PANELS: usize = 120;
+const MOST_FRAMES: usize = 5_000;
+/// The shapes in all the frames of a storyboard or an animation.
+const MOST_SHAPES: usize = 10 * SHAPES;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group(clap::ArgGroup::new("subject").args(["storyboard", "animate", "map", "census"])))]
+#[command(group(clap::ArgGroup::new("story").args(["storyboard", "animate"])))]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    destination: Destination,
+    /// Draw the state after these moves, written as for `verify`
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["map", "census"])]
+    moves: Option<String>,
+    /// Draw each state of a shortest solution, or of --moves
+    #[arg(long, visible_alias = "solution")]
+    storyboard: bool,
+    /// Play a shortest solution, or --moves, as an animated SVG
+    #[arg(long)]
+    animate: bool,
+    /// Draw only every Nth state of the route
+    #[arg(long, value_name = "N", requires = "story")]
+    every: Option<NonZeroUsize>,
+    /// The moves a second of an animation
+    #[arg(long, value_name = "N", default_value = "1.5", requires = "animate", value_parser = |text: &str| between(text, 0.05, 100.0))]
+    speed: f64,
+    /// Draw the move map and its route, as `map` does
+    #[arg(long)]
+    map: bool,
+    /// The variable down the side of the map
+    #[arg(long, value_name = "VARIABLE", requires = "map")]
+    rows: Option<String>,
+    /// The variable along the top of the map
+    #[arg(long, value_name = "VARIABLE", requires = "map")]
+    columns: Option<String>,
+    /// Draw the number of states at each distance, as `explore` counts them
+    #[arg(long)]
+    census: bool,
+    /// Give the census a logarithmic scale
+    #[arg(long, requires = "census")]
+    log: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    if args.destination.extension(&["svg", "png"])? == Some("png") && args.animate {
+        return Err(Error::input("a PNG cannot move").hint("write an .svg file, or use `--storyboard`"));
+    }
+    let puzzle = load::one_puzzle(&args.puzzle)?;
+    if args.census || args.map {
+        let (picture, extent) = if args.census { args.census(&puzzle)? } else { args.move_map(&puzzle)? };
+        args.destination.picture(&picture)?;
+        let Extent::Limit(limit) = extent else { return Ok(Exit::Answered) };
+        terminal::note(&format!("the picture is not complete: {}", stopped_by(limit)));
+        return Ok(Exit::Limit);
+    }
+    let is_story = args.storyboard || args.animate;
+    let route = match &args.moves {
+        Some(moves) => given_route(&puzzle, moves)?,
+        None if is_story => match args.solution(&puzzle)? {
+            Ok(route) => route,
+            Err(exit) => return Ok(exit),
+        },
+        None => Vec::new(),
+    };
+    let picture = if is_story {
+        args.story(&puzzle, &route)?
+    } else {
+        let last = frame(&puzzle, &mut Artist::new(puzzle.model()), &route, route.len())?;
+        svg::picture(&last.scene, puzzle.title())
+    };
+    args.destination.picture(&picture).map(|()| Exit::Answered)
+}
+
+impl Args {
+    fn census(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
+        let census = puzzle.explore_with(&self.limits.options())?;
+        let part = if census.extent == Extent::Complete {
+            String::new()
+        } else {
+            format!(" within {}", counted(census.radius, puzzle.unit()))
+        };
+        let title = format!("{}: {}{part}", puzzle.title(), counted(census.states, "states"));
+        Ok((chart::census(&census.layers, &title, puzzle.unit(), self.log), census.extent))
+    }
+
+    fn move_map(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
+        let map = MoveMap::new(puzzle, self.rows.as_deref(), self.columns.as_deref(), &self.limits.options())?;
+        map.caveat().iter().for_each(|caveat| terminal::note(caveat));
+        let length =
+            map.route.as_ref().map_or(String::new(), |(_, length)| format!(": {}", counted(length, puzzle.unit())));
+        let title = format!("{}{length}", puzzle.title());
+        Ok((svg::picture(&move_map::scene(&map, &title), &title), map.extent))
+    }
+
+    /// A shortest solution, or else the exit status, once the reason is told.
+    fn solution(&self, puzzle: &Puzzle) -> Result<Result<Vec<Choice>, Exit>> {
+        let answer = puzzle.solve_with(Want::One, &self.limits.options())?;
+        let Some(best) = answer.best else {
+            let (reason, exit) = match answer.status {
+                Status::Limit(limit) => (stopped_by(limit), Exit::Limit),
+                _ => ("no route reaches a goal".to_owned(), Exit::Failed),
+            };
+            terminal::note(&format!("there is no solution to draw: {reason}"));
+            return Ok(Err(exit));
+        };
+        let choice = |(step, label): (Result<crate::route::Step>, String)| {
+            step.map(|step| Choice { id: step.id, label, wording: None, cost: step.cost, state: step.after })
+        };
+        puzzle.steps(&best.ids).zip(best.moves).map(choice).collect::<Result<_>>().map(Ok)
+    }
+
+    fn story(&self, puzzle: &Puzzle, route: &[Choice]) -> Result<String> {
+        let least = route.len().div_ceil(if self.animate { MOST_FRAMES } else { MOST_PANELS }).max(1);
+        let every = self.every.map_or(least, NonZeroUsize::get);
+        if self.every.is_none() && every > 1 {
+            terminal::note(&format!("this draws one move in {every}; `--every 1` draws them all"));
+        }
+        let (mut artist, mut frames, mut shapes) = (Artist::new(puzzle.model()), Vec::new(), 0);
+        for number in (0..route.len()).step_by(every).chain([route.len()]) {
+            let frame = frame(puzzle, &mut artist, route, number)?;
+            shapes += frame.scene.shapes.len() + 1;
+            if shapes > MOST_SHAPES {
+                let error =
+                    Error::input(format!("this route draws more than the limit of {} shapes", thousands(MOST_SHAPES)));
+                return Err(error.hint("draw fewer of its states, with a larger `--every`"));
+            }
+            frames.push(frame);
+        }
+        let length: u64 = route.iter().map(|choice| u64::from(choice.cost)).sum();
+        let title = format!("{}: {}", puzzle.title(), counted(length, puzzle.unit()));
+        Ok(if self.animate {
+            story::animation(&mut frames, &title, 1.0 / self.speed)
+        } else {
+            story::storyboard(&frames, &title)
+        })
+    }
+}
+
+/// The picture after the first `number` moves of a route.
+fn frame(puzzle: &Puzzle, artist: &mut Artist, route: &[Choice], number: usize) -> Result<Frame> {
+    let (state, caption) =
+        route[..number].last().map_or((puzzle.model().start(), "start"), |last| (&last.state, &last.label));
+    let scene = artist.scene(state).map_err(|error| puzzle.error_in(state, None, error))?;
+    Ok(Frame { scene, number, caption: caption.to_owned() })
+}
+
+/// The moves that a text names. Where moves share labels, they are those that end where `verify` does.
+fn given_route(puzzle: &Puzzle, text: &str) -> Result<Vec<Choice>> {
+    let (model, replay) = (puzzle.model(), puzzle.verify_from("--moves", text)?);
+    if let Verdict::Illegal { step, label, .. } = &replay.verdict {
+        let error = Error::input(format!("move {step}, `{label}`, is not available"));
+        return Err(error
+            .note(format!("state: {}", replay.state))
+            .note(format!("available: {}", some_of(&replay.available, 20))));
+    }
+    // After each label, the states that it may lead to, each with the state before it and the move.
+    let mut fronts: Vec<BTreeMap<Vec<Value>, (Vec<Value>, Choice)>> = Vec::new();
+    let mut states = vec![model.start().to_vec()];
+    for label in &replay.moves {
+        let tries = states.iter().flat_map(|state| (0..model.move_count()).map(move |id| (state, id)));
+        let named = tries.filter(|(state, id)| model.label(*id, state).is_ok_and(|own| own == *label));
+        let made = named.filter_map(|(state, id)| Some((state.clone(), Choice::of(model, id, state).ok()??)));
+        let front: BTreeMap<_, _> = made.map(|(before, choice)| (choice.state.clone(), (before, choice))).collect();
+        states = front.keys().cloned().collect();
+        fronts.push(front);
+    }
+    let mut state = states.into_iter().find(|state| model.describe(state) == replay.state).unwrap_or_default();
+    let step_back = |mut front: BTreeMap<_, _>| {
+        let (before, choice) = front.remove(&state)?;
+        state = before;
+        Some(choice)
+    };
+    let mut route: Vec<Choice> = fronts.into_iter().rev().map_while(step_back).collect();
+    route.reverse();
+    Ok(route)
+}

@@ -1,0 +1,218 @@
+//! The state graph, laid out as an SVG.
+
+use super::StateGraph;
+use crate::picture::svg::{self, Short};
+use crate::picture::{Bounds, Colour, Label, Outline, Point};
+use crate::words::{counted, thousands};
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Write;
+use unicode_width::UnicodeWidthStr;
+
+/// From the goal outward.
+const RAMP: [[u8; 3]; 5] =
+    [[0xf6, 0xd3, 0x3c], [0x6c, 0xc4, 0x5e], [0x22, 0xa3, 0x9c], [0x3a, 0x72, 0xc8], [0x7a, 0x4f, 0xbd]];
+const SHADES: u64 = 32;
+/// The pixels of one move, unless that makes the picture wider or taller than `MOST_PIXELS`.
+const MOVE_PIXELS: f64 = 72.0;
+const MOST_PIXELS: f64 = 1400.0;
+/// With at least this many pixels for a move, states and moves are named.
+const ROOMY: f64 = 40.0;
+/// The most states that get names, tooltips and arrowheads.
+const MOST_NAMED: usize = 200;
+const MOST_DETAILED: usize = 3_000;
+
+/// How states are coloured: by distance to a goal, or from the start where no goal is in reach.
+pub struct Shading {
+    pub is_to_goal: bool,
+    pub farthest: u64,
+}
+
+impl Shading {
+    pub fn of(whole: &StateGraph) -> Shading {
+        let to_goal = whole.states().filter_map(|state| whole.to_goal(state)).max();
+        Shading {
+            is_to_goal: to_goal.is_some(),
+            farthest: to_goal.unwrap_or(whole.graph.depth(whole.states().end - 1)),
+        }
+    }
+
+    pub fn colour(&self, whole: &StateGraph, state: u32) -> Colour {
+        match if self.is_to_goal { whole.to_goal(state) } else { Some(whole.graph.depth(state)) } {
+            _ if whole.is_trap(state) => Colour::RED,
+            Some(distance) => {
+                shade((u128::from(distance) * u128::from(SHADES - 1) / u128::from(self.farthest.max(1))) as u64)
+            }
+            None => Colour::GREY,
+        }
+    }
+}
+
+fn shade(number: u64) -> Colour {
+    let along = (number * (RAMP.len() as u64 - 1)) as f64 / (SHADES - 1) as f64;
+    let [from, to] = [along.floor(), along.ceil()].map(|stop| RAMP[stop as usize]);
+    let [red, green, blue] =
+        [0, 1, 2].map(|c| (f64::from(from[c]) + (f64::from(to[c]) - f64::from(from[c])) * along.fract()) as u8);
+    Colour::Exact(u32::from_be_bytes([0, red, green, blue]))
+}
+
+struct Drawing<'a> {
+    whole: &'a StateGraph,
+    shading: Shading,
+    points: Vec<Point>,
+    radius: f64,
+    is_named: bool,
+    body: String,
+}
+
+/// `labels` are those of [`StateGraph::links`], and `unit` is what distances count.
+pub fn draw(whole: &StateGraph, labels: &[String], title: &str, unit: &str) -> String {
+    let points = whole.layout();
+    let extent = Bounds::around(points.iter().copied()).size();
+    // A crowded graph is spread out until each state has some room.
+    let crowding = (points.len() as f64 / ((extent.x + 1.0) * (extent.y + 1.0))).sqrt().max(1.0);
+    let scale = (MOVE_PIXELS * crowding).min(MOST_PIXELS / extent.x.max(extent.y).max(1.0));
+    let room = scale / crowding;
+    let (radius, is_named) = ((room * 0.24).max(1.1), room >= ROOMY && points.len() <= MOST_NAMED);
+    let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
+    let area = Bounds::around(points.iter().copied()).grown(radius + 34.0);
+    let mut drawing = Drawing { whole, shading: Shading::of(whole), points, radius, is_named, body: String::new() };
+    drawing.moves(labels);
+    drawing.states();
+    drawing.routes();
+    let mut area = Bounds::centred(area.centre(), Point::new(area.size().x.max(720.0), area.size().y));
+    drawing.legend(Point::new(area.min.x + 24.0, area.max.y + 14.0), unit);
+    let heading = Label::new(title, 17.0, Colour::INK).within(area.size().x - 48.0);
+    drawing.body += &svg::text(&heading, Point::new(area.centre().x, area.min.y - 10.0), "");
+    (area.min.y, area.max.y) = (area.min.y - 40.0, area.max.y + 58.0);
+    svg::document(title, area, 1.0, &drawing.body)
+}
+
+impl Drawing<'_> {
+    /// A move's line, with a head if it needs one and there is room.
+    fn line(&self, from: u32, to: u32, has_head: bool, path: &mut String) {
+        let [from, to] = [from, to].map(|state| self.points[state as usize]);
+        let way = (to - from).unit();
+        if self.radius < 4.0 {
+            let _ = write!(path, "M{from}L{to}");
+            return;
+        }
+        let tip = to - way * (self.radius + 2.0);
+        let _ = write!(path, "M{}L{tip}", from + way * self.radius);
+        if has_head {
+            let [left, right] = [-30.0, 30.0].map(|degrees| tip - way.turned(degrees) * (self.radius * 0.5).max(4.0));
+            let _ = write!(path, "M{left}L{tip}L{right}");
+        }
+    }
+
+    fn moves(&mut self, labels: &[String]) {
+        let whole = self.whole;
+        let pairs: HashSet<(u32, u32)> = whole.links().map(|(from, link)| (from, link.to)).collect();
+        let (mut path, mut drawn) = (String::new(), HashSet::new());
+        for (from, link) in whole.links().filter(|(from, link)| *from != link.to) {
+            if drawn.insert((from.min(link.to), from.max(link.to))) {
+                self.line(from, link.to, !pairs.contains(&(link.to, from)), &mut path);
+            }
+        }
+        self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.1).max(0.3)) + "\n");
+        let mut named = HashSet::new();
+        for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
+            if whole.is_route_link(from, link) && label.width() <= 12 && named.insert((from, link.to)) {
+                let [from, to] = [from, link.to].map(|state| self.points[state as usize]);
+                let label = Label::new(label, 12.0, Colour::INK);
+                let side = (to - from).unit().leftward();
+                let gap = 5.0 + (side.x.abs() * label.extent().x + side.y.abs() * label.extent().y) / 2.0;
+                self.body += &svg::text(&label, (from + to) * 0.5 + side * gap, "");
+            }
+        }
+    }
+
+    fn states(&mut self) {
+        let (whole, model) = (self.whole, self.whole.program.model());
+        let mut dots: BTreeMap<u32, String> = BTreeMap::new();
+        for state in whole.states() {
+            let (at, colour) = (self.points[state as usize], self.shading.colour(whole, state));
+            if self.points.len() > MOST_DETAILED {
+                let _ = write!(dots.entry(colour.forms().0).or_default(), "M{at}h0");
+                continue;
+            }
+            let values = whole.values(state);
+            let (x, y, radius, tip) =
+                (Short(at.x), Short(at.y), Short(self.radius), svg::escape(&model.describe(&values)));
+            let _ = writeln!(
+                self.body,
+                r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#
+            );
+            let parts =
+                model.variables.iter().zip(&values).map(|(variable, value)| model.texts.show(value, &variable.ty));
+            let name = parts.collect::<Vec<_>>().join(",").replace(['[', ']', ' '], "");
+            if self.is_named && name.width() <= 7 {
+                let label = Label::new(&name, self.radius * 0.75, colour.contrast()).within(self.radius * 1.9);
+                self.body += &svg::text(&label, at, r#" pointer-events="none""#);
+            }
+        }
+        for (colour, path) in dots.into_iter().rev() {
+            self.body += &(svg::stroke(&path, Colour::Exact(colour), 2.0 * self.radius) + "\n");
+        }
+    }
+
+    /// Draws the shortest routes, and marks the start and the goals at which they end.
+    fn routes(&mut self) {
+        let (whole, mut path) = (self.whole, String::new());
+        let links: Vec<_> = whole.links().filter(|&(from, link)| whole.is_route_link(from, link)).collect();
+        links.iter().for_each(|(from, link)| self.line(*from, link.to, true, &mut path));
+        // Where the shortest routes are a thicket, heavy lines would hide all else.
+        let thinning = (3.0 * whole.to_goal(0).unwrap_or(0) as f64 / links.len().max(1) as f64).clamp(0.4, 1.0);
+        self.body += &(svg::stroke(&path, Colour::INK, (self.radius * 0.17).max(1.6) * thinning) + "\n");
+        let ends = whole.states().filter(|&state| whole.graph.is_goal(state) && whole.is_on_route(state));
+        for (state, word) in [(0, "start")].into_iter().chain(ends.take(4).map(|state| (state, "goal"))) {
+            let (at, radius) = (self.points[state as usize], self.radius.max(3.0) + 3.5);
+            let label = Label::new(word, 13.0, Colour::PAPER);
+            let ring = svg::stroke(&Outline::disc(radius).path, Colour::INK, 2.0);
+            // The tag goes on the side that has the fewest states.
+            let sides = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (1.0, 0.0)]
+                .map(|(x, y)| Point::new(x * (radius + 28.0), y * (radius + 13.0)));
+            let crowd = |side: &Point| {
+                self.points.iter().filter(|&&point| (point - at - *side).length() < radius + 16.0).count()
+            };
+            let side = sides.into_iter().min_by_key(crowd).unwrap_or_default();
+            let (patch, ink) = (Outline::rectangle(Point::new(46.0, 19.0), 7.0).path, svg::paint("fill", Colour::INK));
+            let tag = format!(
+                r#"<g transform="translate({side})"><path d="{patch}" {ink}/>{}</g>"#,
+                svg::text(&label, Point::ZERO, "")
+            );
+            let _ = writeln!(self.body, r#"<g transform="translate({at})">{ring}{tag}</g>"#);
+        }
+    }
+
+    fn legend(&mut self, corner: Point, unit: &str) {
+        let whole = self.whole;
+        let note = |text: &str, x: f64, y: f64, anchor: &str| {
+            svg::text(
+                &Label::new(text, 12.0, Colour::GREY),
+                corner + Point::new(x, y),
+                &format!(r#" text-anchor="{anchor}""#),
+            )
+        };
+        let swatch = |x: f64, length: f64, colour: Colour, width: f64| {
+            svg::stroke(&format!("M{}h{length}", corner + Point::new(x, 0.0)), colour, width)
+        };
+        let mut legend: String =
+            (0..SHADES).map(|number| swatch(5.0 + number as f64 * 7.0, 7.0, shade(number), 10.0)).collect();
+        let meaning = format!("{unit} {}", if self.shading.is_to_goal { "to the goal" } else { "from the start" });
+        legend += &(note("0", 0.0, 20.0, "start") + &note(&meaning, 117.0, 20.0, "middle"));
+        legend += &note(&thousands(self.shading.farthest), 234.0, 20.0, "end");
+        let mut x = 262.0;
+        let traps = whole.states().filter(|&state| whole.is_trap(state)).count();
+        let is_unknown = |state| self.shading.colour(whole, state) == Colour::GREY;
+        let entries = [
+            whole.to_goal(0).map(|length| (format!("shortest: {}", counted(length, unit)), 20.0, Colour::INK, 3.0)),
+            (traps > 0).then(|| (counted(traps, "traps"), 0.0, Colour::RED, 11.0)),
+            whole.states().any(is_unknown).then(|| ("not known".to_owned(), 0.0, Colour::GREY, 11.0)),
+        ];
+        for (text, length, colour, width) in entries.into_iter().flatten() {
+            legend += &(swatch(x, length, colour, width) + &note(&text, x + length + 11.0, 0.0, "start"));
+            x += length + 28.0 + Label::new(&text, 11.0, colour).extent().x;
+        }
+        self.body += &legend;
+    }
+}
