@@ -74,6 +74,11 @@ pub(crate) fn counted(count: usize, thing: &str) -> String {
 /// The known name that `name` is most likely a slip for, if any is close.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 100;
+    const MOST: usize = 10_000;
+    let known: Vec<&str> = known.into_iter().take(MOST + 1).collect();
+    if known.len() > MOST {
+        return None;
+    }
     let lower = name.to_lowercase();
     let tolerance = name.chars().count().div_ceil(3);
     known

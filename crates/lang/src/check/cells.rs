@@ -245,12 +245,10 @@ impl Checker<'_> {
     fn open_step(&mut self, call: Call, style: Style, cell: Type) -> Expr {
         let (span, ty) = (call.span, cell.clone().optional());
         let parameters = [("cell".to_owned(), cell.clone()), ("side".to_owned(), Type::dir())];
-        let Some(arguments) = self.arguments("step", &parameters, call.arguments, span) else {
-            return self.broken(span);
-        };
+        let arguments = self.arguments("step", &parameters, call.arguments, span);
+        let Some(Ok([from, side])) = arguments.map(<[Expr; 2]>::try_from) else { return self.broken(span) };
         let mut statements = Vec::new();
-        let [grid, from, side] =
-            [&call.whole, &arguments[0], &arguments[1]].map(|part| self.keep(part.clone(), &mut statements));
+        let [grid, from, side] = [call.whole, from, side].map(|part| self.keep(part, &mut statements));
         let next = build::apply(Op::Step, [from.clone(), self.offset(side.clone())], ty.clone(), span);
         let next = self.keep(next, &mut statements);
         let symbol = build::apply(Op::Index, [grid.clone(), build::retyped(next.clone(), cell)], style.symbol(), span);

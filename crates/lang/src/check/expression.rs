@@ -153,6 +153,9 @@ impl Checker<'_> {
 
     fn list(&mut self, items: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
         let (items, element) = self.alike(items, hint.and_then(|hint| hint.present().element()));
+        if element == Type::Unknown && !items.is_empty() {
+            return self.broken(span);
+        }
         let ty = Type::row(items.len(), element);
         if self.within_limits(&ty, span) { build::apply(Op::MakeList, items, ty, span) } else { self.broken(span) }
     }

@@ -48,6 +48,8 @@ struct Checker<'a> {
     /// The set of all cells, for each size of grid. Its uses share it.
     all_cells: HashMap<Shape, Value>,
     state_bits: u64,
+    /// The locals of all bodies so far.
+    locals: usize,
     globals: Vec<Global>,
     frame: Frame<'a>,
     errors: Vec<Diagnostic>,
@@ -109,6 +111,7 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<
         enum_positions: HashMap::new(),
         all_cells: HashMap::new(),
         state_bits: 0,
+        locals: 0,
         globals: vec![Global::Unchecked; syntax.declarations.len()],
         frame: Frame::default(),
         errors: Vec::new(),
@@ -212,8 +215,10 @@ impl<'a> Checker<'a> {
             self.broken(expr.span);
             return None;
         }
-        if let Form::Value(value) = &expr.form {
-            return Some(value.clone());
+        match &expr.form {
+            Form::Value(value) => return Some(value.clone()),
+            Form::Constant(index) => return Some(self.values[*index].clone()),
+            _ => {}
         }
         let locals = self.frame.locals;
         self.run(|machine| machine.constant(expr, locals).map_err(Diagnostic::from))

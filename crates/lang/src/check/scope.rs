@@ -1,6 +1,8 @@
 //! The locals in scope.
 
 use super::Checker;
+use crate::diagnostic::Span;
+use crate::limits;
 use crate::syntax::ast::Name;
 use crate::types::Type;
 use std::collections::HashMap;
@@ -43,6 +45,12 @@ impl Scope {
 
 impl Checker<'_> {
     pub(super) fn new_local(&mut self) -> usize {
+        self.locals += 1;
+        if self.locals > limits::LOCALS && !self.has_given_up {
+            let span = self.frame.declaration.map_or_else(Span::default, |declaration| declaration.span);
+            self.error(span, format!("this makes more than the limit of {} names and working values", limits::LOCALS));
+            self.has_given_up = true;
+        }
         self.frame.locals += 1;
         self.frame.locals - 1
     }

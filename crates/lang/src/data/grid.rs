@@ -1,6 +1,7 @@
 //! Grids and their cells.
 
 use super::{Misdrawn, Row, Style, Texts, walls};
+use crate::diagnostic::counted;
 use crate::limits;
 use crate::types::DIRECTIONS;
 
@@ -111,7 +112,9 @@ impl Grid {
         let mut symbols = Vec::new();
         for row in rows {
             if words(row) != width || width == 0 {
-                return Err(row.error(format!("this row has {} cells, but the first has {width}", words(row))));
+                return Err(
+                    row.error(format!("this row has {}, but the first has {width}", counted(words(row), "cell")))
+                );
             }
             for word in row.text.split(is_gap).filter(|word| !word.is_empty()) {
                 symbols.push(match style {

@@ -33,12 +33,13 @@ pub(super) fn apply(
 }
 
 fn flood(shape: Shape, seeds: &[i64], within: &[i64]) -> Value {
-    let mut is_taken = vec![false; within.len()];
+    let mut is_open = vec![false; shape.area() as usize];
+    within.iter().for_each(|&cell| is_open[cell as usize] = true);
     let (mut reached, mut done) = (seeds.to_vec(), 0);
     while let Some(&cell) = reached.get(done) {
         done += 1;
         for next in DIRECTIONS[..4].iter().filter_map(|&(_, rows, columns)| shape.step(cell, rows, columns)) {
-            if within.binary_search(&next).is_ok_and(|position| !std::mem::replace(&mut is_taken[position], true)) {
+            if std::mem::take(&mut is_open[next as usize]) {
                 reached.push(next);
             }
         }

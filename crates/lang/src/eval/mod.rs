@@ -11,6 +11,7 @@ use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::tree::{Body, Expr, Form, Op, Place, Rules, Slot};
+use crate::types::Type;
 pub(crate) use fit::repeated_value;
 pub use operations::apply;
 use std::borrow::Cow;
@@ -99,7 +100,7 @@ impl<'a> Machine<'a> {
         self.spend(locals / 8, expr.span)?;
         self.enter(locals, &[]);
         let value = self.eval(expr)?;
-        self.spend_on_parts(&value, expr.span)?;
+        self.spend_on_parts(&value, 1, expr.span)?;
         Ok(value)
     }
 
@@ -124,6 +125,12 @@ impl<'a> Machine<'a> {
                 let result =
                     if self.depth % 16 == 1 { limits::with_stack(|| self.compound(expr)) } else { self.compound(expr) };
                 self.depth -= 1;
+                if limits::IS_FUZZING
+                    && let Ok(value) = &result
+                    && expr.ty != Type::Nothing
+                {
+                    assert_eq!(fit::check(value, &expr.ty, &self.rules.texts), Ok(()), "{expr:?}");
+                }
                 result
             }
         }
@@ -134,11 +141,16 @@ impl<'a> Machine<'a> {
             Form::Apply(Op::Draw, operands) => self.mark(operands, expr.span),
             Form::Apply(op, operands) => {
                 let first = self.push(operands)?;
-                self.spend_on_operands(*op, first, operands, expr.span)?;
+                let is_simple = work::is_simple(*op);
+                if !is_simple {
+                    self.spend_on_operands(*op, first, operands, expr.span)?;
+                }
                 let result = apply(*op, &self.stack[first..], operands, &expr.ty, &self.rules.texts);
                 self.stack.truncate(first);
                 let value = result.map_err(|message| failure(expr.span, message))?;
-                self.spend_on_result(*op, &value, expr)?;
+                if !is_simple {
+                    self.spend_on_result(*op, &value, expr)?;
+                }
                 Ok(value)
             }
             Form::Call(function, arguments) => self.call(*function, arguments, expr.span),

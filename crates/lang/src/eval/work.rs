@@ -26,18 +26,23 @@ impl Machine<'_> {
     }
 
     /// Pays for visiting every part of `value`. Parts that are shared are paid for each time.
-    pub(super) fn spend_on_parts(&mut self, value: &Value, span: Span) -> Outcome<()> {
-        self.spend(value.items().len() + value.members().len() / 4, span)?;
+    pub(super) fn spend_on_parts(&mut self, value: &Value, price: usize, span: Span) -> Outcome<()> {
+        self.spend(price * (value.items().len() + value.members().len() / 4), span)?;
         let is_whole = |item: &&Value| !matches!(item, Value::Int(_) | Value::None);
-        value.items().iter().filter(is_whole).try_for_each(|item| self.spend_on_parts(item, span))
+        value.items().iter().filter(is_whole).try_for_each(|item| self.spend_on_parts(item, price, span))
     }
 
     /// Pays for what `op` reads of its operands, which lie on the stack from `first` on.
     pub(super) fn spend_on_operands(&mut self, op: Op, first: usize, operands: &[Expr], span: Span) -> Outcome<()> {
         let is_lookup = op == Op::Contains && matches!(self.stack[first], Value::Set(_));
-        if is_lookup || matches!(op, Op::Index | Op::Same | Op::Len | Op::Step | Op::Wall | Op::Slice | Op::MakeList) {
+        if is_lookup || matches!(op, Op::Slice | Op::MakeList) {
             return Ok(());
         }
+        let price = match op {
+            Op::Sorted => 4,
+            Op::Distinct | Op::Flood => 12,
+            _ => 1,
+        };
         for (position, operand) in operands.iter().enumerate() {
             match self.stack[first + position].clone() {
                 Value::Int(key) if !matches!(op, Op::Equal | Op::Fit | Op::MakeSet) => {
@@ -45,7 +50,7 @@ impl Machine<'_> {
                 }
                 Value::Int(_) | Value::None => {}
                 Value::Grid(grid) => self.spend(grid.symbols.len() / 4, span)?,
-                whole => self.spend_on_parts(&whole, span)?,
+                whole => self.spend_on_parts(&whole, price, span)?,
             }
         }
         Ok(())
@@ -54,8 +59,9 @@ impl Machine<'_> {
     /// Pays for the memory that the result of `op` takes.
     pub(super) fn spend_on_result(&mut self, op: Op, result: &Value, expr: &Expr) -> Outcome<()> {
         let steps = match result {
-            _ if matches!(op, Op::Index | Op::Same | Op::Fit) => 0,
-            Value::Int(key) => self.text_size(*key, &expr.ty),
+            _ if op == Op::Fit => 0,
+            // A new text is kept for good, with its entry in a table.
+            Value::Int(key) => 2 * self.text_size(*key, &expr.ty),
             // Each word is a text to keep.
             Value::List(words) if op == Op::Words => words.len() * 2 * ALLOCATION,
             _ => size_of_new(result),
@@ -67,6 +73,13 @@ impl Machine<'_> {
         let is_text = ty.present().kind() == Some(&Kind::Text);
         if is_text { ALLOCATION + self.rules.texts.length(key) / 2 } else { 0 }
     }
+}
+
+/// Whether `op` takes the same small time whatever its operands, and builds nothing.
+pub(super) fn is_simple(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Add | Subtract | Multiply | Divide | Remainder | Abs | Min | Max | Less | Not | Within)
+        || matches!(op, Index | Same | Len | Step | Wall)
 }
 
 /// The price of building `value` out of parts that exist.

@@ -142,7 +142,7 @@ impl Domain {
     /// Whether every member of `other` is one of these.
     pub fn covers(&self, other: &Domain) -> bool {
         let spans = other.count() == 0 || self.low <= other.low && other.high <= self.high;
-        let is_same = matches!((&self.listed, &other.listed), (Some(a), Some(b)) if Arc::ptr_eq(a, b));
+        let is_same = matches!((&self.listed, &other.listed), (Some(a), Some(b)) if a == b);
         let has_all = || other.count() <= self.count() && other.members().all(|member| self.contains(member));
         spans && (self.listed.is_none() || is_same || has_all())
     }

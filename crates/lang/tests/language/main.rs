@@ -1,5 +1,9 @@
 //! The tests of the language. Most are models in `suite/`; `suite.rs` says how to write one.
 
+mod exercise;
+mod limits;
+mod mutation;
+mod reference;
 mod suite;
 mod walk;
 
