@@ -40,7 +40,9 @@ impl Puzzle {
             let error = Error::input(format!("{} declares no `symmetry`", self.rules().file()));
             return Err(error.hint("leave out `--symmetry`, or see `unmaze show hanoi` for a model that has one"));
         }
-        let (program, found) = self.search(options, |program, options| {
+        let mut options = options.clone();
+        options.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.identity += "classes of symmetric states\n");
+        let (program, found) = self.search(&options, |program, options| {
             let classes = Classes::new(program);
             match unmaze_search::explore(&classes, options) {
                 Err(unmaze_search::Error::Fault(site)) => {

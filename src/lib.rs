@@ -30,6 +30,7 @@
 //! To search a puzzle that is written in Rust, use the `unmaze-search` crate by itself.
 
 mod catalog;
+mod checkpoint;
 #[doc(hidden)]
 pub mod cli;
 mod error;

@@ -57,7 +57,11 @@ impl Puzzle {
         mut run: impl FnMut(&'a Program, &Options) -> Result<T, unmaze_search::Error>,
     ) -> Result<(&'a Program, T)> {
         let (began, mut left, mut program) = (Instant::now(), options.clone(), self.program());
+        if crate::checkpoint::was_widened(options) {
+            program = self.wide.get_or_init(|| self.program.widened());
+        }
         loop {
+            left.checkpoint = self.checkpoint(options, program, !std::ptr::eq(program, &self.program));
             let site = match run(program, &left) {
                 Ok(found) => return Ok((program, found)),
                 Err(unmaze_search::Error::Fault(site)) => site,

@@ -64,7 +64,7 @@ pub(super) struct LimitArgs {
     /// Use at most this much memory, as in 256M or 8G [default: 3/4 of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::bytes, help_heading = "Limits")]
     pub memory: Option<u64>,
-    /// Use at most this much disk once memory is full; 0 for none [default: 16G]
+    /// Use at most this much disk once memory is full; 0 for none [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = units::bytes, help_heading = "Limits")]
     pub disk: Option<u64>,
     /// Use this many threads [default: one for each core]
@@ -103,6 +103,14 @@ impl LimitArgs {
         });
         Options { store, progress: terminal::search_progress(), ..limits.into() }
     }
+}
+
+/// Where a search saves its layers.
+#[derive(Clone, clap::Args)]
+pub(super) struct CheckpointArgs {
+    /// Save each finished layer in this folder, and go on from what it holds
+    #[arg(long, value_name = "DIR", help_heading = "Limits")]
+    pub checkpoint: Option<PathBuf>,
 }
 
 /// How to print.

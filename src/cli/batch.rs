@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
-use unmaze_search::{Limit, Options, default_memory};
+use unmaze_search::{Checkpoint, Limit, Options, default_memory};
 
 /// How often finished levels are printed. Waking for each would cost more than a small level does.
 const PRINT_EVERY: Duration = Duration::from_millis(50);
@@ -52,6 +52,12 @@ impl<T: Task> Batch<'_, T> {
     fn attempt(&self, entry: &Entry, options: &Options, out: &mut dyn Write) -> Result<Outcome> {
         let puzzle = self.input.puzzle(entry)?;
         let (level, is_one_of_many) = (entry.level(), self.input.entries.len() > 1);
+        let checkpoint = self.task.checkpoint().map(|folder| match level.filter(|_| is_one_of_many) {
+            Some(level) => folder.join(format!("level-{}", level.number)),
+            None => folder.to_owned(),
+        });
+        let checkpoint = checkpoint.map(|folder| Checkpoint { folder, identity: String::new() });
+        let options = &Options { checkpoint, ..options.clone() };
         self.task.run(&Job { puzzle: &puzzle, options, output: self.output, level, is_one_of_many }, out)
     }
 

@@ -1,6 +1,6 @@
 //! `unmaze explore`
 
-use super::args::{LimitArgs, OutputArgs, PuzzleArgs};
+use super::args::{CheckpointArgs, LimitArgs, OutputArgs, PuzzleArgs};
 use super::job::{Job, Outcome, Task, stopped_by};
 use super::terminal::{GOOD, UNSURE};
 use super::{Exit, batch};
@@ -10,6 +10,7 @@ use crate::table::Table;
 use crate::words::{clean, counted, shortened, thousands};
 use serde_json::json;
 use std::io::Write;
+use std::path::Path;
 use unmaze_search::{Extent, Layer};
 
 const EXAMPLES: &str = "\
@@ -40,6 +41,8 @@ pub(super) struct Args {
     output: OutputArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -48,6 +51,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 impl Task for Args {
     const FIELDS: &[&str] = &["states", "radius", "unit", "layers", "distances", "farthest"];
+
+    fn checkpoint(&self) -> Option<&Path> {
+        self.saving.checkpoint.as_deref()
+    }
 
     fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
         let census = match self.symmetry {

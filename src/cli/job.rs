@@ -9,6 +9,7 @@ use crate::puzzle::Puzzle;
 use crate::words::{clean, shortened, size};
 use serde_json::{Map, Value};
 use std::io::Write;
+use std::path::Path;
 use unmaze_search::{Extent, Limit, Options};
 
 const LONGEST_TITLE: usize = 60;
@@ -24,6 +25,11 @@ pub(super) trait Task: Sync {
     /// Whether an answer may be too long to keep until the levels before it are printed.
     fn is_endless(&self) -> bool {
         false
+    }
+
+    /// The folder in which its search is saved.
+    fn checkpoint(&self) -> Option<&Path> {
+        None
     }
 }
 

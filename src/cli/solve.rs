@@ -1,6 +1,6 @@
 //! `unmaze solve`
 
-use super::args::{LimitArgs, OutputArgs, PuzzleArgs};
+use super::args::{CheckpointArgs, LimitArgs, OutputArgs, PuzzleArgs};
 use super::job::{Job, Outcome, Task, stopped_by};
 use super::terminal::{self, BAD, DIM, GOOD, UNSURE};
 use super::{Exit, batch, steps};
@@ -10,6 +10,7 @@ use crate::words::{clean, counted, thousands};
 use serde_json::json;
 use std::io::Write;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use unmaze_search::{Limit, Status, Want};
 
 const EXAMPLES: &str = "\
@@ -35,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "first")]
     all: bool,
     /// List the K shortest solutions, of any length
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", conflicts_with = "checkpoint")]
     first: Option<NonZeroUsize>,
     /// Show the table of steps even for a collection, a list or a very long solution
     #[arg(long)]
@@ -47,6 +48,8 @@ pub(super) struct Args {
     output: OutputArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -55,6 +58,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 impl Task for Args {
     const FIELDS: &[&str] = &["length", "unit", "moves", "notation", "states", "count", "none_within", "solutions"];
+
+    fn checkpoint(&self) -> Option<&Path> {
+        self.saving.checkpoint.as_deref()
+    }
 
     fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
         let want = match self.first {
