@@ -121,7 +121,7 @@ impl Artist {
         let Some(&(from, cell)) = self.places(start.0, start.1, mark.span)?.first() else { return Ok(Vec::new()) };
         let (end, cell) = if ty.kind().is_some_and(Kind::is_direction) {
             let (_, rows, columns) = DIRECTIONS[to.int() as usize];
-            (Point::new(columns as f64, rows as f64).unit() * (CELL * 0.38), cell)
+            (Point::new(columns as f64, rows as f64).unit() * (CELL * 0.42), cell)
         } else {
             (self.place(mark, "to")?.unwrap_or(from) - from, None)
         };

@@ -10,6 +10,7 @@ mod board;
 pub mod chart;
 mod geometry;
 pub mod layout;
+pub mod mosaic;
 pub mod move_map;
 mod network;
 mod outline;

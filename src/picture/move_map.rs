@@ -36,7 +36,7 @@ pub fn scene(map: &MoveMap, title: &str) -> Scene {
     }
     for passage in passages.iter().filter(|passage| map.cells[passage.from].states > 0) {
         if passage.course == Course::Jump || !passage.is_two_way {
-            plan.line(passage.from, passage.to, !passage.is_two_way, 2.5, Colour::GREY);
+            plan.line(passage.from, passage.to, !passage.is_two_way, 2.0, Colour::MUTED);
         }
     }
     let route = map.route.as_ref().map_or(vec![map.start], |(cells, _)| cells.clone());

@@ -104,8 +104,8 @@ impl Outline {
 
     /// A line with a head.
     pub fn arrow(end: Point, width: f64, bend: f64) -> Outline {
-        let back = (curve(end, bend)[0] - end).unit() * (6.0 + 1.6 * width);
-        let [left, right] = [-38.0, 38.0].map(|degrees| end + back.turned(degrees));
+        let back = (curve(end, bend)[0] - end).unit() * (5.0 + 1.7 * width);
+        let [left, right] = [-33.0, 33.0].map(|degrees| end + back.turned(degrees));
         let line = Outline::line(end, width, bend);
         let bounds = Bounds::all([line.bounds, Bounds::around([left, right]).grown(width / 2.0)]);
         Outline { path: format!("{}M{left}L{end}L{right}", line.path), bounds, ..line }

@@ -3,7 +3,7 @@
 //! The text is a lattice: a place for each cell, and between cells, places for thin walls and the gaps between pieces.
 
 use super::{Cell, Colour, Scene, Shape};
-use anstyle::{Ansi256Color, Style};
+use anstyle::Style;
 use std::collections::HashSet;
 use unicode_width::UnicodeWidthStr;
 use unmaze_lang::{Figure, Grid};
@@ -112,16 +112,10 @@ impl Lattice {
     }
 }
 
-/// The nearest of the colours that nearly every terminal has. Ink and paper are left to the terminal.
+/// Ink and paper are left to the terminal.
 fn nearest(colour: Colour) -> Option<anstyle::Color> {
-    let [_, red, green, blue] = colour.forms().0.to_be_bytes();
-    let level = |channel: u8| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 };
-    let code = match colour {
-        Colour::GREY | Colour::MUTED => 244,
-        _ if colour.themed().is_some() => return None,
-        _ => 16 + 36 * level(red) + 6 * level(green) + level(blue),
-    };
-    Some(Ansi256Color(code).into())
+    let is_own = colour.themed().is_some() && colour != Colour::MUTED;
+    (!is_own).then(|| super::mosaic::nearest(colour.forms().0))
 }
 
 impl Spot {
@@ -138,8 +132,8 @@ impl Spot {
     }
 }
 
-/// The lines of a scene, if it is drawn on a grid.
-pub fn lines(scene: &Scene, has_colour: bool) -> Option<Vec<String>> {
+/// The lines of a scene, if it is drawn on a grid. `names_cells` adds the columns' letters and the rows' numbers.
+pub fn lines(scene: &Scene, has_colour: bool, names_cells: bool) -> Option<Vec<String>> {
     let grid = scene.grid.as_ref()?;
     let (height, width) = (grid.shape.height as usize, grid.shape.width as usize);
     let mut lattice = Lattice(vec![vec![Spot::default(); 2 * width + 1]; 2 * height + 1]);
@@ -156,8 +150,19 @@ pub fn lines(scene: &Scene, has_colour: bool) -> Option<Vec<String>> {
         1 => true,
         _ => !grid.walls.is_empty() || has_gaps && number != 0 && number != 2 * height,
     };
-    let mut lines: Vec<String> =
-        (0..lattice.0.len()).filter(|&row| is_shown(row)).map(|row| line(&lattice.0[row])).collect();
+    let (dim, digits) = (if has_colour { Style::new().dimmed() } else { Style::new() }, height.to_string().len());
+    let numbered = |row: usize| match (names_cells, row % 2) {
+        (false, _) => line(&lattice.0[row]),
+        (true, 0) => format!("{:digits$} {}", "", line(&lattice.0[row])).trim_end().to_owned(),
+        (true, _) => format!("{dim}{:digits$}{dim:#} {}", row / 2 + 1, line(&lattice.0[row])),
+    };
+    let mut lines: Vec<String> = (0..lattice.0.len()).filter(|&row| is_shown(row)).map(numbered).collect();
+    if names_cells {
+        let [gap, room] = widths;
+        let letter = |column: i64| format!("{:gap$}{:^room$}", "", grid.shape.name(column).trim_end_matches('1'));
+        let letters: String = (0..grid.shape.width).map(letter).collect();
+        lines.insert(0, format!("{:digits$} {dim}{}{dim:#}", "", letters.trim_end()));
+    }
     // Texts off the grid follow it, with those at one height on one line.
     let captions: Vec<&Shape> =
         scene.shapes.iter().filter(|shape| shape.cells.is_empty() && shape.label.is_some()).collect();

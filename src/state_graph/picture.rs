@@ -13,10 +13,10 @@ const RAMP: [[u8; 3]; 5] =
     [[0xf6, 0xd3, 0x3c], [0x6c, 0xc4, 0x5e], [0x22, 0xa3, 0x9c], [0x3a, 0x72, 0xc8], [0x7a, 0x4f, 0xbd]];
 const SHADES: u64 = 32;
 /// The pixels of one move, unless that makes the picture wider or taller than `MOST_PIXELS`.
-const MOVE_PIXELS: f64 = 72.0;
-const MOST_PIXELS: f64 = 1400.0;
+const MOVE_PIXELS: f64 = 62.0;
+const MOST_PIXELS: f64 = 1100.0;
 /// With at least this many pixels for a move, states and moves are named.
-const ROOMY: f64 = 40.0;
+const ROOMY: f64 = 36.0;
 /// The most states that get names, tooltips and arrowheads.
 const MOST_NAMED: usize = 200;
 const MOST_DETAILED: usize = 3_000;
@@ -72,18 +72,18 @@ pub fn draw(whole: &StateGraph, labels: &[String], title: &str, unit: &str) -> S
     let crowding = (points.len() as f64 / ((extent.x + 1.0) * (extent.y + 1.0))).sqrt().max(1.0);
     let scale = (MOVE_PIXELS * crowding).min(MOST_PIXELS / extent.x.max(extent.y).max(1.0));
     let room = scale / crowding;
-    let (radius, is_named) = ((room * 0.24).max(1.1), room >= ROOMY && points.len() <= MOST_NAMED);
+    let (radius, is_named) = ((room * 0.26).max(1.1), room >= ROOMY && points.len() <= MOST_NAMED);
     let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
-    let area = Bounds::around(points.iter().copied()).grown(radius + 34.0);
+    let area = Bounds::around(points.iter().copied()).grown(radius + 62.0);
     let mut drawing = Drawing { whole, shading: Shading::of(whole), points, radius, is_named, body: String::new() };
     drawing.moves(labels);
     drawing.states();
     drawing.routes();
     let mut area = Bounds::centred(area.centre(), Point::new(area.size().x.max(720.0), area.size().y));
-    drawing.legend(Point::new(area.min.x + 24.0, area.max.y + 14.0), unit);
+    drawing.legend(Point::new(area.min.x + 24.0, area.max.y - 6.0), unit);
     let heading = Label::new(title, 17.0, Colour::INK).within(area.size().x - 48.0);
-    drawing.body += &svg::text(&heading, Point::new(area.centre().x, area.min.y - 10.0), "");
-    (area.min.y, area.max.y) = (area.min.y - 40.0, area.max.y + 58.0);
+    drawing.body += &svg::text(&heading, Point::new(area.centre().x, area.min.y + 14.0), "");
+    (area.min.y, area.max.y) = (area.min.y - 14.0, area.max.y + 38.0);
     svg::document(title, area, 1.0, &drawing.body)
 }
 
@@ -113,7 +113,7 @@ impl Drawing<'_> {
                 self.line(from, link.to, !pairs.contains(&(link.to, from)), &mut path);
             }
         }
-        self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.1).max(0.3)) + "\n");
+        self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.4).sqrt().min(self.radius * 0.22)) + "\n");
         let mut named = HashSet::new();
         for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
             if whole.is_route_link(from, link) && label.width() <= 12 && named.insert((from, link.to)) {
@@ -172,7 +172,7 @@ impl Drawing<'_> {
             let sides = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (1.0, 0.0)]
                 .map(|(x, y)| Point::new(x * (radius + 28.0), y * (radius + 13.0)));
             let crowd = |side: &Point| {
-                self.points.iter().filter(|&&point| (point - at - *side).length() < radius + 16.0).count()
+                self.points.iter().filter(|&&point| (point - at - *side).length() < radius + 26.0).count()
             };
             let side = sides.into_iter().min_by_key(crowd).unwrap_or_default();
             let (patch, ink) = (Outline::rectangle(Point::new(46.0, 19.0), 7.0).path, svg::paint("fill", Colour::INK));

@@ -3,12 +3,12 @@
 use super::Args;
 use crate::cli::terminal::{BAD, BOLD, DIM, GOOD, UNSURE};
 use crate::error::{Error, Result};
-use crate::picture::{Artist, Scene, terminal};
+use crate::picture::{Artist, Scene, mosaic, terminal};
 use crate::play::{Choice, Controls, Outlook, Response, Session};
 use crate::puzzle::Puzzle;
 use crate::words::{clean, counted, shortened};
 use unicode_width::UnicodeWidthStr;
-use unmaze_lang::{DIRECTIONS, Diagnostic};
+use unmaze_lang::{DIRECTIONS, Diagnostic, Kind};
 
 const LONGEST_ENTRY: usize = 60;
 
@@ -205,7 +205,15 @@ impl<'a> Game<'a> {
             format!("{DIM}{} ={DIM:#} {}", clean(&variable.name), clean(&model.texts.show(value, &variable.ty)))
         };
         let variables = || model.variables.iter().zip(self.session.state()).map(variable).collect();
-        terminal::lines(&self.scene, has_colour).unwrap_or_else(variables)
+        let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
+        let names_cells = parameters.any(|parameter| matches!(parameter.ty.kind(), Some(Kind::Cell(_))));
+        terminal::lines(&self.scene, has_colour, names_cells).unwrap_or_else(variables)
+    }
+
+    /// A rough picture in coloured blocks, for a model whose view is not on a grid.
+    pub fn mosaic(&self, columns: usize, rows: usize) -> Option<Vec<String>> {
+        let is_wanted = self.puzzle.model().view.is_some() && self.scene.grid.is_none();
+        is_wanted.then(|| mosaic::lines(&self.scene, columns, rows)).flatten()
     }
 
     pub fn status(&mut self) -> Result<Vec<String>> {

@@ -52,6 +52,10 @@ fn compose(game: &mut Game, status: &[String], typed: &str) -> Vec<String> {
         menu.push(format!("{DIM}… and more; make the window larger, or use --lines{DIM:#}"));
     }
     let picture_room = room.saturating_sub(menu.len());
+    if let Some(mosaic) = super::has_colour().then(|| game.mosaic(width - 1, picture_room.saturating_sub(1))).flatten()
+    {
+        picture = [mosaic, vec![picture.join("   ")]].concat();
+    }
     if picture.len() > picture_room {
         let rows = game.scene.grid.as_ref().map_or(1, |grid| grid.shape.height) as f64;
         let action =
