@@ -87,6 +87,10 @@ pub(super) fn read_local(local: usize, ty: Type, span: Span) -> Expr {
     Expr { form: Form::Read(Slot::Local(local)), ty, span }
 }
 
+pub(super) fn require(condition: Expr, span: Span) -> Expr {
+    Expr { form: Form::Require(Box::new(condition)), ty: Type::Nothing, span }
+}
+
 pub(super) fn store(place: Place, value: Expr, span: Span) -> Expr {
     Expr { form: Form::Store(Box::new(place), Box::new(value)), ty: Type::Nothing, span }
 }

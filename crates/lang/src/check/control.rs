@@ -5,7 +5,7 @@ use super::{Checker, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Arm, Comparison, Node};
-use crate::tree::Expr;
+use crate::tree::{Expr, Form, Op};
 use crate::types::Type;
 use std::collections::HashSet;
 
@@ -39,6 +39,13 @@ impl Covered {
     }
 }
 
+/// `n % 3` is 0, 1 or 2, so those arms cover it.
+fn narrowed(subject: Expr) -> Expr {
+    let Form::Apply(Op::Remainder, operands) = &subject.form else { return subject };
+    let Form::Value(Value::Int(divisor @ 1..)) = operands[1].form else { return subject };
+    build::retyped(subject, Type::range(0, divisor - 1))
+}
+
 impl Checker<'_> {
     /// Checks one branch, and widens `common` to hold it.
     fn branch(&mut self, ast: &ast::Expr, hint: Option<&Type>, common: &mut Type) -> Expr {
@@ -68,7 +75,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn choice(&mut self, subject: &ast::Expr, arms: &[Arm], hint: Option<&Type>, span: Span) -> Expr {
-        let (subject, mut statements) = (self.value(subject, None), Vec::new());
+        let (subject, mut statements) = (narrowed(self.value(subject, None)), Vec::new());
         let subject = self.keep(subject, &mut statements);
         let mut ty = if hint == Some(&Type::Nothing) { Type::Nothing } else { Type::Unknown };
         let (mut covered, mut cases) = (Some(Covered::default()), Vec::new());

@@ -1,15 +1,14 @@
 //! Declarations other than moves.
 
-use super::names::{Global, Signature};
+use super::names::Global;
 use super::{Checker, Powers, build, hold};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::repeated_value;
 use crate::limits;
 use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Role};
-use crate::tree::{Body, Constant, Expectation, Expr, Function, Notation, Variable};
+use crate::tree::{Body, Constant, Expectation, Expr, Notation, Variable};
 use crate::types::{Enum, Kind, Record, Type};
-use std::rc::Rc;
 use std::sync::Arc;
 
 impl Checker<'_> {
@@ -25,9 +24,7 @@ impl Checker<'_> {
             Declared::Type { ty, .. } => return Some(self.ty(ty)).filter(|ty| *ty != Type::Unknown).map(Global::Type),
             Declared::Enum { name, values } => return self.enumeration(name, values),
             Declared::Record { name, fields } => return self.record(name, fields),
-            Declared::Function { name, parameters, result, body, .. } => {
-                return self.function(index, name, parameters, result.as_ref(), body);
-            }
+            Declared::Function { draws, .. } => return self.function(index, !draws).map(Global::Function),
             Declared::Move(rule) => self.move_rule(rule)?,
             Declared::Symmetry { name, body } => self.symmetry(name, body),
             Declared::Goal(condition) => {
@@ -161,7 +158,7 @@ impl Checker<'_> {
         Some(Global::Type(Type::whole(Kind::Enum(Arc::new(Enum { name: name.text.clone(), names, labels })))))
     }
 
-    fn typed_names(&mut self, names: &[(Name, ast::Expr)]) -> Vec<(String, Type)> {
+    pub(super) fn typed_names(&mut self, names: &[(Name, ast::Expr)]) -> Vec<(String, Type)> {
         self.all_differ(names.iter().map(|(name, _)| name));
         names.iter().map(|(name, ty)| (name.text.clone(), self.ty(ty))).collect()
     }
@@ -169,39 +166,6 @@ impl Checker<'_> {
     fn record(&mut self, name: &Name, fields: &[(Name, ast::Expr)]) -> Option<Global> {
         let ty = Type::Record(Arc::new(Record { name: name.text.clone(), fields: self.typed_names(fields) }));
         (!self.frame.uses.is_broken && self.within_limits(&ty, name.span)).then_some(Global::Type(ty))
-    }
-
-    fn function(
-        &mut self,
-        declaration: usize,
-        name: &Name,
-        names: &[(Name, ast::Expr)],
-        result: Option<&ast::Expr>,
-        ast: &ast::Expr,
-    ) -> Option<Global> {
-        let (parameters, result) = (self.typed_names(names), result.map(|ty| self.ty(ty)));
-        let draws = self.is_in_view();
-        let result = if draws { Some(Type::Nothing) } else { result };
-        let index = self.rules.functions.len();
-        self.rules.functions.push(Function { body: None });
-        let unfinished = Signature { index, parameters: parameters.clone(), result: result.clone(), uses: None };
-        self.globals[declaration] = Global::Function(Rc::new(unfinished));
-        self.frame.locals = 0;
-        for ((name, _), (_, ty)) in names.iter().zip(&parameters) {
-            self.declare(name, ty.clone(), false);
-        }
-        let powers = Powers { stores: false, refuses: !draws };
-        let (body, mut uses) =
-            self.body(
-                powers,
-                |checker| if draws { checker.statement(ast) } else { checker.typed_or_not(ast, result.as_ref()) },
-            );
-        uses.is_broken |= self.frame.uses.is_broken;
-        uses.local = None;
-        let result = result.unwrap_or_else(|| body.expr.ty.clone());
-        self.within_limits(&result, name.span);
-        self.rules.functions[index].body = Some(body);
-        Some(Global::Function(Rc::new(Signature { index, parameters, result: Some(result), uses: Some(uses) })))
     }
 
     fn expectation(&mut self, condition: &ast::Expr, clauses: &[ast::Clause], message: &ast::Expr) {

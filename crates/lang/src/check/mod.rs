@@ -5,12 +5,16 @@
 
 mod build;
 mod builtins;
+mod calls;
 mod cells;
+mod comparisons;
 mod control;
 mod declarations;
 mod enums;
 mod expression;
+mod functions;
 mod habits;
+mod indexing;
 mod loops;
 mod moves;
 mod names;

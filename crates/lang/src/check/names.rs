@@ -1,5 +1,6 @@
 //! What a name stands for: a local, a declaration, an enum value or a built-in, in that order.
 
+use super::functions::Signature;
 use super::{Checker, Frame, Local, Uses, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
@@ -21,15 +22,6 @@ pub(super) enum Global {
     Variable(usize),
     Type(Type),
     Function(Rc<Signature>),
-}
-
-pub(super) struct Signature {
-    pub index: usize,
-    pub parameters: Vec<(String, Type)>,
-    /// Absent while a function that does not state it is being checked.
-    pub result: Option<Type>,
-    /// Absent while the function is being checked.
-    pub uses: Option<Uses>,
 }
 
 pub(super) const TYPE_NAMES: [&str; 6] = ["bool", "int", "text", "Dir", "Compass", "Offset"];

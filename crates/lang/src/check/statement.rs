@@ -1,6 +1,6 @@
 //! Blocks and statements.
 
-use super::expression::field_position;
+use super::calls::field_position;
 use super::names::Global;
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span};
@@ -48,6 +48,7 @@ impl Checker<'_> {
 
     pub(super) fn binding(&mut self, name: &Name, ty: Option<&ast::Expr>, value: &ast::Expr) -> Expr {
         let ty = ty.map(|ty| self.ty(ty));
+        let is_built_here = matches!(value.node, Node::List(_) | Node::Generator(..));
         let mut value = self.typed_or_not(value, ty.as_ref());
         let is_assigned = self.frame.declaration.is_some_and(|declaration| declaration.assigned.contains(&name.text));
         if ty.is_none() && is_assigned {
@@ -56,27 +57,21 @@ impl Checker<'_> {
                     Diagnostic::new(name.span, format!("the type of `{}` cannot be told from this value", name.text));
                 value = self.fail(error.hint(format!("state it: `let {}: … = …`", name.text)));
             }
-            let widened = value.ty.widened();
+            let widened = if is_built_here { value.ty.widened_throughout() } else { value.ty.widened() };
             value = build::retyped(value, widened);
         }
         let local = self.declare(name, value.ty.clone(), true);
         build::store_local(local, value)
     }
 
-    pub(super) fn requirement(&mut self, condition: Expr, what: &str, span: Span) -> Expr {
-        self.may_refuse(what, span);
-        Expr { form: Form::Require(Box::new(condition)), ty: Type::Nothing, span }
-    }
-
-    pub(super) fn may_refuse(&mut self, what: &str, span: Span) {
+    pub(super) fn requirement(&mut self, condition: &ast::Expr, span: Span) -> Expr {
+        let condition = self.expect(condition, &Type::BOOL);
         self.frame.uses.refuses = true;
         if !self.frame.powers.refuses {
-            let error = Diagnostic::new(span, format!("{what} makes a move unavailable, and there is no move here"));
-            self.fail(error.hint(match what {
-                "`?`" => "compare with `none`, or give a default with `or`",
-                _ => "only a move, or a function that only moves call, can refuse",
-            }));
+            let error = Diagnostic::new(span, "`require` makes a move unavailable, and there is no move here");
+            self.fail(error.hint("only a move, or a function that only moves call, can refuse"));
         }
+        build::require(condition, span)
     }
 
     /// Every index and every value is worked out before anything is stored.

@@ -22,9 +22,12 @@ impl Texts {
             (Value::None, _) => "none".to_owned(),
             (Value::Int(number), _) => self.scalar(*number, ty.kind().unwrap_or(&Kind::Int), as_source),
             (Value::List(items), Type::Record(record)) => {
-                let field =
-                    |(position, item)| format!("{}: {}", record.fields[position as usize].0, part((position, item)));
-                format!("{}({})", record.name, commas(items.iter().enumerate().map(field)))
+                let fields = record.fields.iter().zip(items.iter().enumerate());
+                format!(
+                    "{}({})",
+                    record.name,
+                    commas(fields.map(|((name, _), item)| format!("{name}: {}", part(item))))
+                )
             }
             (Value::List(items), _) => format!("[{}]", commas(items.iter().enumerate().map(part))),
             (Value::Set(members), _) => {

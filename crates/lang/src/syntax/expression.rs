@@ -34,8 +34,13 @@ impl Parser<'_> {
         if self.peek().kind == Kind::End { Ok(expression) } else { Err(self.expected("the end of the value")) }
     }
 
+    /// What follows `goal` or `require`, on its line or indented below it.
     pub(super) fn operand_on_line(&mut self, what: &str) -> Parsed<Expr> {
-        if self.line_has_ended() { Err(self.expected(what)) } else { self.expression() }
+        if self.line_has_ended() && !self.is_indented_under_item() {
+            Err(self.expected(what))
+        } else {
+            self.expression()
+        }
     }
 
     fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {

@@ -125,6 +125,11 @@ impl Parser<'_> {
             && !(self.peek().starts_line && self.starts_operand(1))
     }
 
+    pub fn is_indented_under_item(&self) -> bool {
+        let item = self.indent(self.tokens[self.recovery.item_start]);
+        self.peek().kind != Kind::End && item.is_some() && self.indent(self.peek()) > item
+    }
+
     /// The blanks before `token`, if it starts a line.
     fn indent(&self, token: Token) -> Option<usize> {
         let before = &self.source[..token.span.start as usize];

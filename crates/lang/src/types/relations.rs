@@ -69,12 +69,23 @@ impl Type {
         matches!(self, Type::List(..)) || matches!(self, Type::Array(array) if is_from_zero(&array.index))
     }
 
-    /// The type of a variable whose own is not written: a number or a text in it may become any other.
+    /// The type of a variable whose own is not written: a number in it may become any other.
     pub(crate) fn widened(&self) -> Type {
         match self {
             Type::Scalar(domain) if domain.kind == Kind::Int => Type::INT,
             Type::Optional(inner) => inner.widened().optional(),
             _ => self.clone(),
+        }
+    }
+
+    /// Like [`Type::widened`], and the same for the elements of an array or a list.
+    pub(crate) fn widened_throughout(&self) -> Type {
+        match self {
+            Type::Array(array) if !array.is_permutation => {
+                Type::array(array.index.clone(), array.element.widened_throughout())
+            }
+            Type::List(element, most) => Type::List(Arc::new(element.widened_throughout()), *most),
+            _ => self.widened(),
         }
     }
 

@@ -1,0 +1,109 @@
+//! A model's own functions.
+
+use super::names::Global;
+use super::{Checker, Frame, Powers, Uses};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{Argument, Declared};
+use crate::tree::{Expr, Form, Function};
+use crate::types::Type;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub(super) struct Signature {
+    index: usize,
+    parameters: Vec<(String, Type)>,
+    /// Absent while a function that does not state it is being checked.
+    result: Option<Type>,
+    /// Absent while the function is being checked.
+    uses: Option<Uses>,
+    /// Its twin for where there is no move to refuse, if it can have one.
+    outside_moves: OnceCell<Option<Rc<Signature>>>,
+}
+
+impl Checker<'_> {
+    /// Checks the function at `declaration`. Unless it `refuses`, a `?` on `none` in it is an error.
+    pub(super) fn function(&mut self, declaration: usize, refuses: bool) -> Option<Rc<Signature>> {
+        let Declared::Function { name, parameters: names, result, body: ast, draws } =
+            &self.syntax.declarations[declaration].kind
+        else {
+            return None;
+        };
+        let parameters = self.typed_names(names);
+        let result = if *draws { Some(Type::Nothing) } else { result.as_ref().map(|ty| self.ty(ty)) };
+        let index = self.rules.functions.len();
+        self.rules.functions.push(Function { body: None });
+        let signature = Signature { index, parameters, result, uses: None, outside_moves: OnceCell::new() };
+        self.globals[declaration] = Global::Function(Rc::new(signature.clone()));
+        self.frame.locals = 0;
+        for ((name, _), (_, ty)) in names.iter().zip(&signature.parameters) {
+            self.declare(name, ty.clone(), false);
+        }
+        let (body, uses) = self.body(Powers { stores: false, refuses }, |checker| match draws {
+            true => checker.statement(ast),
+            false => checker.typed_or_not(ast, signature.result.as_ref()),
+        });
+        let uses = Uses { local: None, is_broken: uses.is_broken || self.frame.uses.is_broken, ..uses };
+        let result = signature.result.clone().unwrap_or_else(|| body.expr.ty.clone());
+        self.within_limits(&result, name.span);
+        self.rules.functions[index].body = Some(body);
+        Some(Rc::new(Signature { result: Some(result), uses: Some(uses), ..signature }))
+    }
+
+    /// Checks a function that may refuse a move once more, for where there is none. With a `require` in it, that fails.
+    fn outside_moves(&mut self, name: &str, signature: &Rc<Signature>, span: Span) -> Option<Rc<Signature>> {
+        let twin = signature.outside_moves.get_or_init(|| {
+            let (index, errors) = (self.names[name], self.errors.len());
+            let frame = Frame { declaration: Some(&self.syntax.declarations[index]), ..Frame::default() };
+            let outer = std::mem::replace(&mut self.frame, frame);
+            let twin =
+                self.nested(span, |checker| checker.function(index, false)).filter(|_| self.errors.len() == errors);
+            (self.frame, self.globals[index]) = (outer, Global::Function(signature.clone()));
+            if !self.has_given_up {
+                self.errors.truncate(errors);
+            }
+            twin
+        });
+        twin.clone()
+    }
+
+    pub(super) fn function_call(
+        &mut self,
+        name: &str,
+        mut signature: Rc<Signature>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Expr {
+        let arguments = self.arguments(name, &signature.parameters, arguments, span);
+        if signature.result == Some(Type::Nothing) && !self.is_in_view() {
+            return self.only_in_view(name, span);
+        }
+        if !self.frame.powers.refuses && signature.uses.as_ref().is_some_and(|uses| uses.refuses && !uses.is_broken) {
+            let Some(twin) = self.outside_moves(name, &signature, span) else {
+                let error =
+                    Diagnostic::new(span, format!("`{name}` has a `require`, and there is no move here to refuse"));
+                return self.fail(error.hint("let it give a `bool` or `none` instead"));
+            };
+            signature = twin;
+        }
+        let caller = self.frame.declaration.map(|declaration| &declaration.kind);
+        match &signature.uses {
+            Some(uses) => self.frame.uses.add(&Uses { state: uses.state.map(|_| span), ..uses.clone() }),
+            None if matches!(caller, Some(Declared::Function { name: own, .. }) if own.text == name) => {}
+            None => {
+                let error = Diagnostic::new(
+                    span,
+                    format!("`{name}` is defined in terms of itself, through another declaration"),
+                );
+                return self.fail(error.hint("a function may call itself, but two may not call each other"));
+            }
+        }
+        let Some(ty) = signature.result.clone() else {
+            return self.error(span, "a function that calls itself must state its result, as in `-> int`");
+        };
+        match arguments {
+            Some(arguments) => Expr { form: Form::Call(signature.index, arguments), ty, span },
+            None => self.broken(span),
+        }
+    }
+}
