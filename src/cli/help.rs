@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use unmaze_lang::{Kind, Model, Type};
 
-const LONGEST_VALUE: usize = 90;
+const LONGEST_VALUE: usize = 120;
 
 /// Prints a command's help, and then that of the puzzle on the command line, if there is one.
 pub(super) fn run(help: &clap::Error) -> Result<Exit> {
