@@ -13,7 +13,8 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -104,14 +105,15 @@ impl<T: Task> Batch<'_, T> {
                 }
                 finished.lock().unwrap_or_else(PoisonError::into_inner).insert(position, (text, result));
             }
-            working.fetch_sub(1, Relaxed);
+            working.fetch_sub(1, Release);
             printer.unpark();
         };
         thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work);
             let threads = (0..workers).map(spawn).collect::<io::Result<Vec<_>>>();
             let mut print = |threads: &[thread::ScopedJoinHandle<()>]| loop {
-                let is_over = working.load(Relaxed) == 0 || threads.iter().all(|thread| thread.is_finished());
+                // A worker that has panicked never counts itself off.
+                let is_over = working.load(Acquire) == 0 || threads.iter().all(|thread| thread.is_finished());
                 let lock = || finished.lock().unwrap_or_else(PoisonError::into_inner);
                 while let Some((text, result)) = { lock().remove(&tally.done()) } {
                     out.write_all(&text)?;

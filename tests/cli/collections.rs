@@ -4,17 +4,15 @@ use serde_json::{Value, json};
 const WALK: &str = r##"
 param board = grid "S.G"
 expect count(board[c] == "G" for c in board.cells) == 1 else "there must be one G"
-var at: board.cells(except: "#") = board.one("S")
+type Floor = board.cells(except: "#")
+var at: Floor = board.one("S")
 move step(d: Dir) "{d}" { at = (at + d)? }
 goal board[at] == "G"
 "##;
 
 fn walk(levels: &str, args: &[&str]) -> Run {
-    let folder = Folder::new().with(
-        "walk.maze",
-        WALK.replace("var at: board.cells(except: \"#\")", "type Floor = board.cells(except: \"#\")\nvar at: Floor"),
-    );
-    folder.with("levels.txt", levels).unmaze(&[&["solve", "walk.maze", "levels.txt"], args].concat())
+    let folder = Folder::new().with("walk.maze", WALK).with("levels.txt", levels);
+    folder.unmaze(&[&["solve", "walk.maze", "levels.txt"], args].concat())
 }
 
 fn column(run: &Run, field: &str) -> Value {
