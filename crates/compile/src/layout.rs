@@ -40,10 +40,12 @@ impl Field {
 }
 
 /// How scalars of one type are numbered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Codec {
     pub domain: Domain,
     pub is_optional: bool,
+    /// Whether the type is `int`, and `domain` only the part of it that there is room for.
+    pub is_narrowed: bool,
 }
 
 impl Codec {
@@ -82,6 +84,11 @@ pub(crate) struct Row {
 impl Row {
     pub fn element(&self, index: usize) -> Field {
         self.runs[index / self.per_run].part(index % self.per_run, self.codec.bits())
+    }
+
+    /// The same elements, each a site of its own.
+    pub fn apart(&self) -> Site {
+        Site::Parts((0..self.length).map(|index| Site::Scalar(self.element(index), self.codec.clone())).collect())
     }
 }
 
@@ -127,6 +134,11 @@ impl Layout {
         if narrow.words() < wide.words() && narrow.pack(model.start()).is_some() { narrow } else { wide }
     }
 
+    /// A site for a value that is not part of the state.
+    pub fn site_of(ty: &Type) -> Site {
+        Layout { sites: Vec::new(), used: vec![0], narrow_ints: None, ints: 0 }.place(ty)
+    }
+
     fn with_ints(model: &Model, narrow_ints: Option<u32>) -> Layout {
         let mut layout = Layout { sites: Vec::new(), used: vec![0], narrow_ints, ints: 0 };
         layout.sites = model.variables.iter().map(|variable| layout.place(&variable.ty)).collect();
@@ -159,13 +171,14 @@ impl Layout {
         if is_optional && domain.count() == u64::MAX {
             return None;
         }
+        let is_narrowed = domain.is_unbounded() && self.narrow_ints.is_some();
         if domain.is_unbounded() {
             self.ints += count as u32;
             if let Some(bits) = self.narrow_ints {
                 domain = Domain::range(Kind::Int, -1 << (bits - 1), !(-1 << (bits - 1)));
             }
         }
-        Some(Codec { domain, is_optional })
+        Some(Codec { domain, is_optional, is_narrowed })
     }
 
     fn place(&mut self, ty: &Type) -> Site {

@@ -1,10 +1,24 @@
 //! The compiler of unmaze: packed states and native moves.
 //!
+//! ```text
+//! model ─ lower ─▶ IR ─ schedule ─▶ code ─▶ interpreter, Cranelift
+//!                   └── ground ───▶ rules ─▶ tables, proofs
+//! ```
+//!
 //! This crate is a part of `unmaze`, and its interface changes with it.
 
+mod code;
+mod compiled;
+mod ground;
+mod ir;
 mod layout;
+mod lower;
 mod program;
+mod ranking;
+mod run;
+mod schedule;
 mod symmetry;
 
+pub use ground::{Change, Codes, Ground, Rule, Slot, Slots};
 pub use program::{Engine, Options, Program, Trouble};
 pub use symmetry::{Asymmetry, Classes};

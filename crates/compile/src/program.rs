@@ -1,9 +1,12 @@
 //! A model as a search space.
 
-use crate::layout::Layout;
+use crate::compiled::Compiled;
+use crate::ground::Ground;
+use crate::lower::{Part, Target};
+use crate::run::Output;
 use std::sync::Arc;
 use unmaze_lang::{Attempt, Diagnostic, Model, Value};
-use unmaze_search::{Edges, Fault, Space};
+use unmaze_search::{Edge, Edges, Fault, Horizon, Ranking, Space};
 
 /// What runs the moves. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,29 +48,35 @@ pub enum Trouble {
 #[derive(Clone)]
 pub struct Program {
     model: Model,
-    options: Options,
-    layout: Arc<Layout>,
+    compiled: Arc<Compiled>,
     start: Vec<u64>,
+    /// The varied params, as the code reads them.
+    data: Vec<i64>,
 }
 
 impl Program {
     /// Compiles a model. Costly steps wait until a search needs them.
     pub fn new(model: Model, options: Options) -> Program {
-        let is_wide = options.wide || !options.varied.is_empty();
-        let layout = Arc::new(if is_wide { Layout::wide(&model) } else { Layout::narrow(&model) });
-        let start = layout.pack(model.start()).unwrap_or_default();
-        Program { model, options, layout, start }
+        let compiled = Arc::new(Compiled::new(model.clone(), options));
+        let mut program = Program { model, compiled, start: Vec::new(), data: Vec::new() };
+        program.refresh();
+        program
+    }
+
+    fn refresh(&mut self) {
+        self.start = self.pack(self.model.start()).expect("a layout has room for the start");
+        self.compiled.data.fill(&self.model, &mut self.data);
     }
 
     /// The same model with 64 bits for every `int`.
     pub fn widened(&self) -> Program {
-        let wide = Program::new(self.model.clone(), Options { wide: true, ..self.options.clone() });
+        let wide = Program::new(self.model.clone(), Options { wide: true, ..self.compiled.options.clone() });
         wide.starting_at(&self.unpack(&self.start))
     }
 
     /// The same rules from another state.
     pub fn starting_at(&self, state: &[Value]) -> Program {
-        match self.layout.pack(state) {
+        match self.compiled.layout.pack(state) {
             Some(start) => Program { start, ..self.clone() },
             None => self.widened().starting_at(state),
         }
@@ -76,7 +85,7 @@ impl Program {
     /// Changes the params named in [`Options::varied`], with no new compile. See [`Model::vary`].
     pub fn vary(&mut self, params: &[(usize, Value)]) -> Result<(), Diagnostic> {
         self.model.vary(params)?;
-        self.start = self.layout.pack(self.model.start()).unwrap_or_default();
+        self.refresh();
         Ok(())
     }
 
@@ -87,17 +96,17 @@ impl Program {
 
     /// The number of bits in a packed state.
     pub fn bits(&self) -> u32 {
-        self.layout.bits()
+        self.compiled.layout.bits()
     }
 
     /// A state's words, unless an `int` in it needs [`Program::widened`].
     pub fn pack(&self, state: &[Value]) -> Option<Vec<u64>> {
-        self.layout.pack(state)
+        self.compiled.layout.pack(state)
     }
 
     /// The value of each variable.
     pub fn unpack(&self, state: &[u64]) -> Vec<Value> {
-        self.layout.unpack(state)
+        self.compiled.layout.unpack(state)
     }
 
     /// Why `state` gave a fault. With `tests_goal`, the goal is tried before the moves, as `solve` does.
@@ -111,7 +120,72 @@ impl Program {
 
     /// How states are packed and what has run the moves so far, and why.
     pub fn notes(&self) -> Vec<String> {
-        vec![format!("state: {} bits", self.bits())]
+        self.compiled.notes()
+    }
+
+    /// The moves as ground rules, if the model has them. Finding out may take seconds.
+    pub fn ground(&self) -> Option<&Ground> {
+        self.compiled.ground(Part::Moves)
+    }
+
+    /// The goal as rules that change nothing: a state is a goal if one of them applies.
+    pub fn ground_goal(&self) -> Option<&Ground> {
+        self.compiled.ground(Part::Goal)
+    }
+
+    pub(crate) fn target(&self) -> Target<'_> {
+        self.compiled.target()
+    }
+
+    pub(crate) fn run(&self, part: Part, batch: &[u64], out: Output) -> Result<(), Fault> {
+        if part == Part::Moves
+            && let Some(tables) = self.compiled.tables(batch.len() / self.words())
+        {
+            tables.run(batch, out);
+            return Ok(());
+        }
+        match self.compiled.kernel(part) {
+            Some(kernel) => kernel.run(self.compiled.options.engine, batch, &self.data, out),
+            None => self.evaluate(part, batch, out),
+        }
+    }
+
+    fn evaluate(&self, part: Part, batch: &[u64], mut out: Output) -> Result<(), Fault> {
+        let model = &self.model;
+        for (from, state) in (0..).zip(batch.chunks(self.words())) {
+            let state = self.unpack(state);
+            let mut emit = |id: u32, cost: u32, target: Option<&[Value]>| {
+                out.targets.extend(target.map_or(Some(Vec::new()), |target| self.pack(target)).ok_or(Fault)?);
+                out.edges.iter_mut().for_each(|edges| edges.push(Edge { from, id, cost }));
+                Ok(())
+            };
+            match part {
+                Part::Moves => (0..model.move_count()).try_for_each(|id| {
+                    match model.attempt(id, &state).map_err(|_| Fault)? {
+                        Attempt::Made { state, cost } => emit(id, cost, Some(&state)),
+                        Attempt::Refused(_) => Ok(()),
+                    }
+                })?,
+                Part::Goal if model.is_goal(&state).map_err(|_| Fault)? => emit(0, 1, None)?,
+                Part::Goal => {}
+                Part::Images => (0..).zip(&model.symmetries).try_for_each(|(id, symmetry)| {
+                    emit(id, 1, Some(&model.image(symmetry, &state).map_err(|_| Fault)?))
+                })?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `read` on an edge from each goal in `batch`, in order.
+    fn with_goals<T>(&self, batch: &[u64], read: impl FnOnce(&[Edge]) -> T) -> Result<T, Fault> {
+        thread_local! {
+            static GOALS: std::cell::RefCell<Vec<Edge>> = const { std::cell::RefCell::new(Vec::new()) };
+        }
+        GOALS.with_borrow_mut(|goals| {
+            goals.clear();
+            self.run(Part::Goal, batch, Output { targets: &mut Vec::new(), edges: Some(goals) })?;
+            Ok(read(goals))
+        })
     }
 }
 
@@ -121,7 +195,7 @@ impl Space for Program {
     }
 
     fn words(&self) -> usize {
-        self.layout.words()
+        self.compiled.layout.words()
     }
 
     fn is_weighted(&self) -> bool {
@@ -129,16 +203,38 @@ impl Space for Program {
     }
 
     fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {
-        let state = self.unpack(state);
-        for id in 0..self.model.move_count() {
-            if let Attempt::Made { state, cost } = self.model.attempt(id, &state).map_err(|_| Fault)? {
-                out.push_costing(id, cost, &self.pack(&state).ok_or(Fault)?);
-            }
+        let (known, words) = (out.edges.len(), self.words());
+        self.edges(state, out)?;
+        if !out.edges[known..].is_sorted_by_key(|edge| edge.id) {
+            let targets = out.targets.split_off(known * words);
+            let mut moves: Vec<(Edge, &[u64])> = out.edges.drain(known..).zip(targets.chunks(words)).collect();
+            moves.sort_unstable_by_key(|(edge, _)| edge.id);
+            moves.into_iter().for_each(|(edge, target)| out.push_costing(edge.id, edge.cost, target));
         }
         Ok(())
     }
 
+    fn edges(&self, batch: &[u64], out: &mut Edges) -> Result<(), Fault> {
+        self.run(Part::Moves, batch, Output { targets: &mut out.targets, edges: Some(&mut out.edges) })
+    }
+
+    fn expand(&self, batch: &[u64], out: &mut Vec<u64>) -> Result<(), Fault> {
+        self.run(Part::Moves, batch, Output { targets: out, edges: None })
+    }
+
     fn is_goal(&self, state: &[u64]) -> Result<bool, Fault> {
-        self.model.is_goal(&self.unpack(state)).map_err(|_| Fault)
+        self.with_goals(state, |goals| !goals.is_empty())
+    }
+
+    fn goals(&self, batch: &[u64], out: &mut Vec<u32>) -> Result<(), Fault> {
+        self.with_goals(batch, |goals| out.extend(goals.iter().map(|goal| goal.from)))
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking> {
+        self.compiled.ranks().map(|ranks| ranks as &dyn Ranking)
+    }
+
+    fn horizon(&self) -> Horizon {
+        self.compiled.horizon()
     }
 }

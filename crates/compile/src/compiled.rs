@@ -1,0 +1,139 @@
+//! What has been compiled of a model so far. Each piece is made when a search first needs it.
+
+use crate::ground::Ground;
+use crate::layout::Layout;
+use crate::lower::{DataLayout, Part, Target, Unsupported, lower};
+use crate::ranking::Ranks;
+use crate::run::{Kernel, Tables};
+use crate::schedule::schedule;
+use crate::{Engine, Options};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use unmaze_lang::Model;
+use unmaze_search::Horizon;
+
+/// Expressions and nodes in one kernel. Past this, the evaluator is the better way to run a model.
+const MOST_LOWERING_WORK: usize = 4_000_000;
+/// The rules and the steps that grounding may take when it only might save time: some milliseconds' worth.
+const QUICK_GROUNDING: (usize, usize) = (4096, 300_000);
+/// The same when the caller cannot do without: some seconds' worth.
+const THOROUGH_GROUNDING: (usize, usize) = (1 << 17, 40_000_000);
+/// The states after which a search is worth grounding for.
+const STATES_PER_GROUNDING: usize = 200_000;
+
+pub(crate) struct Compiled {
+    /// The model as it was first given. Its varied params are never read from here.
+    model: Model,
+    pub options: Options,
+    pub layout: Layout,
+    pub data: DataLayout,
+    kernels: [OnceLock<Result<Kernel, Unsupported>>; 3],
+    quick_ground: OnceLock<Option<Ground>>,
+    thorough_grounds: [OnceLock<Option<Ground>>; 2],
+    tables: OnceLock<Option<Tables>>,
+    horizon: OnceLock<Horizon>,
+    ranks: OnceLock<Option<Ranks>>,
+    expanded: AtomicUsize,
+}
+
+impl Compiled {
+    pub fn new(model: Model, options: Options) -> Compiled {
+        let is_wide = options.wide || !options.varied.is_empty();
+        Compiled {
+            layout: if is_wide { Layout::wide(&model) } else { Layout::narrow(&model) },
+            data: DataLayout::new(&model, &options.varied),
+            model,
+            options,
+            kernels: Default::default(),
+            quick_ground: OnceLock::new(),
+            thorough_grounds: Default::default(),
+            tables: OnceLock::new(),
+            horizon: OnceLock::new(),
+            ranks: OnceLock::new(),
+            expanded: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn target(&self) -> Target<'_> {
+        Target {
+            model: &self.model,
+            layout: &self.layout,
+            data: &self.data,
+            is_split: false,
+            most_work: MOST_LOWERING_WORK,
+        }
+    }
+
+    /// The code for a part of the model, unless the evaluator must run it.
+    pub fn kernel(&self, part: Part) -> Option<&Kernel> {
+        let make = || match self.options.engine {
+            Engine::Evaluator => Err(Unsupported("that was asked for")),
+            _ => Ok(Kernel::new(schedule(
+                lower(self.target(), part)?,
+                &self.layout,
+                part != Part::Goal,
+                self.data.words,
+            ))),
+        };
+        self.kernels[part as usize].get_or_init(make).as_ref().ok()
+    }
+
+    fn new_ground(&self, part: Part, (most_rules, work): (usize, usize)) -> Option<Ground> {
+        self.data.is_empty().then(|| Ground::new(self.target(), part, most_rules, work)).flatten()
+    }
+
+    fn quick_ground(&self) -> Option<&Ground> {
+        self.quick_ground.get_or_init(|| self.new_ground(Part::Moves, QUICK_GROUNDING)).as_ref()
+    }
+
+    /// The rules of the moves or of the goal.
+    pub fn ground(&self, part: Part) -> Option<&Ground> {
+        let thorough =
+            || self.thorough_grounds[part as usize].get_or_init(|| self.new_ground(part, THOROUGH_GROUNDING)).as_ref();
+        if part == Part::Moves { self.quick_ground().or_else(thorough) } else { thorough() }
+    }
+
+    /// The tables, once they have been earned and if they are the fastest. They are about to expand `states` more.
+    pub fn tables(&self, states: usize) -> Option<&Tables> {
+        let engine = self.options.engine;
+        let is_due = || {
+            engine == Engine::Tables
+                || engine == Engine::Auto && self.expanded.fetch_add(states, Ordering::Relaxed) >= STATES_PER_GROUNDING
+        };
+        let make = || {
+            let ground = self.quick_ground()?;
+            let is_faster = self.kernel(Part::Moves).is_none_or(|kernel| Tables::work(ground) < kernel.code.work);
+            (is_faster || engine == Engine::Tables).then(|| Tables::new(ground, self.layout.words())).flatten()
+        };
+        self.tables.get().or_else(|| is_due().then(|| self.tables.get_or_init(make)))?.as_ref()
+    }
+
+    pub fn horizon(&self) -> Horizon {
+        *self.horizon.get_or_init(|| self.quick_ground().map_or(Horizon::Unknown, Ground::horizon))
+    }
+
+    pub fn ranks(&self) -> Option<&Ranks> {
+        self.ranks.get_or_init(|| Ranks::new(&self.layout)).as_ref()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let (bits, words) = (self.layout.bits(), self.layout.words());
+        let narrowed = self
+            .layout
+            .narrow_ints
+            .map_or(String::new(), |bits| format!("; an `int` has {bits} bits until it needs more"));
+        let mut notes =
+            vec![format!("state: {bits} bits in {words} word{}{narrowed}", if words == 1 { "" } else { "s" })];
+        for (name, kernel) in ["moves", "goal", "symmetries"].into_iter().zip(&self.kernels) {
+            notes.extend(kernel.get().map(|kernel| match kernel {
+                Ok(kernel) => format!("{name}: {}", kernel.describe()),
+                Err(Unsupported(reason)) => format!("{name}: run by the evaluator, which is slow, because {reason}"),
+            }));
+        }
+        let tables = self.tables.get().and_then(Option::as_ref);
+        notes.extend(tables.map(|tables| {
+            format!("moves: then by tables of {} ground rules, which take fewer steps", tables.rule_count())
+        }));
+        notes
+    }
+}

@@ -1,0 +1,162 @@
+//! Algebra, applied as each node is made.
+
+use super::{Binary, FALSE, Graph, Inst, Node, TRUE};
+use crate::layout::{Field, low_bits};
+
+impl Graph {
+    pub(super) fn simplified(&mut self, inst: Inst) -> Option<Node> {
+        let is_known = inst.operands().next().is_some() && inst.operands().all(|operand| self.value(operand).is_some());
+        match inst {
+            Inst::Data { .. } => None,
+            _ if is_known => {
+                let value = self.fold(inst.map(|operand| self.facts(operand).low));
+                Some(self.constant(value))
+            }
+            Inst::Select(condition, a, b) => self.simplified_select(condition, a, b),
+            // A constant stands on the right, and otherwise the older node on the left.
+            Inst::Binary(op, a, b) if op.commutes() && (self.value(a).is_some(), a) > (self.value(b).is_some(), b) => {
+                Some(self.binary(op, b, a))
+            }
+            Inst::Binary(op, a, b) => match self.value(b) {
+                Some(number) => self.with_constant(op, a, number),
+                None => self.with_variable(op, a, b),
+            },
+            _ => None,
+        }
+    }
+
+    fn simplified_select(&mut self, condition: Node, a: Node, b: Node) -> Option<Node> {
+        let are_truths = self.facts(a).is_truth() && self.facts(b).is_truth();
+        Some(match (self.inst(condition), self.inst(a), self.inst(b)) {
+            (Inst::Const(0), ..) => b,
+            (Inst::Const(_), ..) => a,
+            _ if a == b => a,
+            _ if are_truths && b == FALSE => self.and(condition, a),
+            _ if are_truths && a == TRUE => self.or(condition, b),
+            _ if are_truths && (a == FALSE || b == TRUE) => {
+                let opposite = self.not(condition);
+                self.select(opposite, b, a)
+            }
+            (_, Inst::Select(same, a, _), _) if same == condition => self.select(condition, a, b),
+            (_, _, Inst::Select(same, _, b)) if same == condition => self.select(condition, a, b),
+            _ => return None,
+        })
+    }
+
+    fn with_variable(&mut self, op: Binary, a: Node, b: Node) -> Option<Node> {
+        use Binary::*;
+        let (first, second) = (*self.facts(a), *self.facts(b));
+        Some(match (op, self.inst(a), self.inst(b)) {
+            (And | Or | Min | Max, ..) if a == b => a,
+            (Subtract | Xor | NotEqual | Less, ..) if a == b => FALSE,
+            (Equal | AtMost, ..) if a == b => TRUE,
+            (And | Or, ..)
+                if first.is_truth() && second.is_truth() && self.nodes.get(&Inst::Binary(Xor, a, TRUE)) == Some(&b) =>
+            {
+                if op == And {
+                    FALSE
+                } else {
+                    TRUE
+                }
+            }
+            (Equal | NotEqual, Inst::Binary(Add, a, more), Inst::Binary(Add, b, same)) if more == same => {
+                self.binary(op, a, b)
+            }
+            (Min, ..) if first.high <= second.low => a,
+            (Max, ..) if first.low >= second.high => a,
+            _ => return None,
+        })
+    }
+
+    fn with_constant(&mut self, op: Binary, a: Node, number: i64) -> Option<Node> {
+        use Binary::*;
+        let facts = *self.facts(a);
+        let inner = match self.inst(a) {
+            Inst::Binary(inner, x, constant) => self.value(constant).map(|constant| (inner, x, constant)),
+            _ => None,
+        };
+        let power = (number > 0 && number.count_ones() == 1).then(|| i64::from(number.trailing_zeros()));
+        Some(match (op, inner) {
+            (Add | Or | Xor | ShiftLeft | ShiftRight | Halve, _) if number == 0 => a,
+            (Multiply | Divide, _) if number == 1 => a,
+            (Subtract, _) => self.with(Add, a, number.wrapping_neg()),
+            (And, _) if facts.ones & !(number as u64) == 0 => a,
+            (Or, _) if facts.ones & !(number as u64) == 0 => self.constant(number),
+            (Min, _) if facts.high <= number => a,
+            (Max, _) if facts.low >= number => a,
+            (Add | And | Or | Xor, Some((same, x, first))) if same == op => self.with(op, x, op.apply(first, number)),
+            (Equal | NotEqual, Some((Add, x, added))) => self.with(op, x, number.wrapping_sub(added)),
+            (Equal | NotEqual, _) if facts.is_truth() && number >> 1 == 0 => {
+                if (op == Equal) == (number == 1) {
+                    a
+                } else {
+                    self.not(a)
+                }
+            }
+            (Multiply, _) if let (Some(power), 0..) = (power, facts.low) => self.with(ShiftLeft, a, power),
+            (Divide, _) if let Some(power) = power => self.with(Halve, a, power),
+            (Remainder, _) if power.is_some() => self.with(And, a, number - 1),
+            (Remainder, _) if facts.low >= 0 && facts.high < number => a,
+            (Divide | Remainder, _) if self.root(a).is_none() => self.by_reciprocal(op, a, number)?,
+            _ => return self.through(op, a, number),
+        })
+    }
+
+    /// Moves an operation with a constant into the node that it is applied to.
+    fn through(&mut self, op: Binary, a: Node, number: i64) -> Option<Node> {
+        use Binary::*;
+        let is_not = op == Xor && number == 1;
+        Some(match self.inst(a) {
+            Inst::Binary(Equal, x, y) if is_not => self.binary(NotEqual, x, y),
+            Inst::Binary(NotEqual, x, y) if is_not => self.binary(Equal, x, y),
+            Inst::Binary(Less, x, y) if is_not => self.binary(AtMost, y, x),
+            Inst::Binary(AtMost, x, y) if is_not => self.binary(Less, y, x),
+            Inst::Select(condition, x, y) if self.value(x).is_some() && self.value(y).is_some() => {
+                let (x, y) = (self.with(op, x, number), self.with(op, y, number));
+                self.select(condition, x, y)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Divides a number below 2^30 by multiplying.
+    fn by_reciprocal(&mut self, op: Binary, a: Node, divisor: i64) -> Option<Node> {
+        const BITS: u32 = 30;
+        if self.facts(a).ones >> BITS != 0 || !(2..1 << BITS).contains(&divisor) {
+            return None;
+        }
+        let shift = BITS + divisor.ilog2() + 1;
+        let product = self.with(Binary::Multiply, a, (1 << shift) / divisor + 1);
+        let quotient = self.with(Binary::ShiftRight, product, shift.into());
+        if op == Binary::Divide {
+            return Some(quotient);
+        }
+        let whole = self.with(Binary::Multiply, quotient, divisor);
+        let rest = self.binary(Binary::Subtract, a, whole);
+        // The mask changes nothing, but tells range analysis.
+        Some(self.with(Binary::And, rest, low_bits(divisor.ilog2() + 1) as i64))
+    }
+
+    /// `bits` bits of `word` from `shift` up, which hold at most `largest`. It sees through earlier stores.
+    pub fn extract(&mut self, mut word: Node, shift: u32, bits: u32, largest: u64) -> Node {
+        let window = low_bits(bits) << shift;
+        loop {
+            let misses = |node: Node| self.facts(node).ones & window == 0;
+            word = match self.inst(word) {
+                _ if misses(word) => return FALSE,
+                Inst::Binary(Binary::Or, a, b) if misses(b) => a,
+                Inst::Binary(Binary::Or, a, b) if misses(a) => b,
+                Inst::Binary(Binary::And, a, b) if self.value(b).is_some_and(|mask| window & !(mask as u64) == 0) => a,
+                Inst::Binary(Binary::ShiftLeft, a, b) if self.value(b) == Some(shift.into()) => {
+                    return self.with(Binary::And, a, low_bits(bits) as i64);
+                }
+                Inst::Field(field, _) if shift + bits <= field.bits => {
+                    return self.add(Inst::Field(Field { shift: field.shift + shift, bits, ..field }, largest));
+                }
+                _ => break,
+            };
+        }
+        let shifted = self.with(Binary::ShiftRight, word, shift.into());
+        self.with(Binary::And, shifted, low_bits(bits) as i64)
+    }
+}

@@ -1,0 +1,134 @@
+//! Varied params, and the constants that follow from them, as words that compiled code reads.
+//!
+//! A scalar is a word, an optional is a flag and its value, a set is its chunks, a grid is its symbols and then its
+//! walls, and an array or a record is its parts.
+
+use super::sym::Sym;
+use super::{Halt, Lowerer, Lowering};
+use crate::ir::{Binary, FALSE, Inst, Node};
+use unmaze_lang::{Model, Type, Value, limits};
+
+#[derive(Debug, Default)]
+pub(crate) struct DataLayout {
+    /// Each constant that varies, and its first word if it has a fixed size.
+    constants: Vec<(usize, Option<usize>)>,
+    /// A power of two, so that a mask keeps any index inside.
+    pub words: usize,
+}
+
+fn size(ty: &Type) -> Option<usize> {
+    match ty {
+        Type::Scalar(_) => Some(1),
+        Type::Optional(inner) => Some(1 + size(inner)?),
+        Type::Set(element) => {
+            element.count().filter(|&count| count <= limits::STATE_BITS).map(|count| count.div_ceil(64) as usize)
+        }
+        Type::Array(array) => Some(size(&array.element)? * ty.parts().len()),
+        Type::Record(_) => ty.parts().map(size).sum(),
+        Type::Grid(_, shape) => Some(2 * shape.area() as usize),
+        _ => None,
+    }
+}
+
+fn write(value: &Value, ty: &Type, out: &mut Vec<i64>) {
+    match (value, ty) {
+        (Value::Int(number), Type::Scalar(_)) => out.push(*number),
+        (Value::None, _) => out.resize(out.len() + size(ty).unwrap_or(0), 0),
+        (_, Type::Optional(inner)) => {
+            out.push(1);
+            write(value, inner, out);
+        }
+        (Value::Set(members), _) => {
+            out.extend(ty.part(0).domain().iter().flat_map(|domain| Lowerer::words(64, members, domain)))
+        }
+        (Value::Grid(grid), _) => {
+            out.extend(&grid.symbols);
+            out.extend((0..grid.symbols.len()).map(|cell| grid.walls.get(cell).map_or(0, |&sides| i64::from(sides))));
+        }
+        _ => value.items().iter().enumerate().for_each(|(at, item)| write(item, ty.part(at), out)),
+    }
+}
+
+impl DataLayout {
+    pub fn new(model: &Model, varied: &[usize]) -> DataLayout {
+        let (mut constants, mut words) = (Vec::new(), 0);
+        for (index, constant) in model.constants.iter().enumerate() {
+            if varied.iter().any(|param| *param == index || constant.definition.params.contains(param)) {
+                constants.push((index, size(&constant.ty).map(|_| words)));
+                words += size(&constant.ty).unwrap_or(0);
+            }
+        }
+        DataLayout { constants, words: words.next_power_of_two() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.constants.is_empty()
+    }
+
+    /// Replaces `out` with the model's present values.
+    pub fn fill(&self, model: &Model, out: &mut Vec<i64>) {
+        out.clear();
+        for &(index, _) in self.constants.iter().filter(|(_, first)| first.is_some()) {
+            write(&model.values()[index], &model.constants[index].ty, out);
+        }
+        out.resize(self.words, 0);
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn constant(&mut self, index: usize) -> Lowering {
+        let model = self.target.model;
+        match self.target.data.constants.iter().find(|(varied, _)| *varied == index) {
+            None => Ok(Sym::Known(model.values()[index].clone())),
+            Some((_, Some(first))) if !self.target.is_split => {
+                let first = self.graph.constant(*first as i64);
+                Ok(self.data(first, &model.constants[index].ty))
+            }
+            Some(_) => Err(Halt::Unsupported("a varied value has no fixed size")),
+        }
+    }
+
+    pub(super) fn data_word(&mut self, first: Node, offset: Node, (low, high): (i64, i64)) -> Node {
+        let index = self.graph.binary(Binary::Add, first, offset);
+        if low < 0 || high > 1 {
+            return self.graph.add(Inst::Data { index, low: low.min(high), high });
+        }
+        // An index that is nonsense may read any word, and a truth must be 0 or 1 even then.
+        let word = self.graph.add(Inst::Data { index, low: i64::MIN, high: i64::MAX });
+        self.graph.with(Binary::And, word, 1)
+    }
+
+    fn data(&mut self, first: Node, ty: &Type) -> Sym {
+        match ty {
+            Type::Scalar(domain) => {
+                let word = self.data_word(first, FALSE, (domain.low, domain.high));
+                self.scalar(word)
+            }
+            Type::Optional(inner) => {
+                let rest = self.graph.with(Binary::Add, first, 1);
+                Sym::maybe(self.data_word(first, FALSE, (0, 1)), self.data(rest, inner))
+            }
+            Type::Set(element) if let Some(domain) = element.domain() => {
+                let chunk = |at: u64| {
+                    let offset = self.graph.constant(at as i64);
+                    self.data_word(first, offset, (i64::MIN, i64::MAX))
+                };
+                let chunks = (0..domain.count().div_ceil(64)).map(chunk).collect();
+                self.set(domain.clone(), chunks)
+            }
+            _ => Sym::Data(first, ty.clone()),
+        }
+    }
+
+    pub(super) fn data_element(&mut self, first: Node, whole: &Type, position: Node) -> Lowering {
+        let (offset, ty) = match (whole, self.graph.value(position)) {
+            (Type::Record(_), Some(at)) => {
+                let before: Option<usize> = whole.parts().take(at as usize).map(size).sum();
+                (self.graph.constant(before.unwrap_or(0) as i64), whole.part(at as usize))
+            }
+            _ => (self.graph.with(Binary::Multiply, position, size(whole.part(0)).unwrap_or(0) as i64), whole.part(0)),
+        };
+        let first = self.graph.binary(Binary::Add, first, offset);
+        Ok(self.data(first, ty))
+    }
+}

@@ -1,0 +1,223 @@
+//! From the checked tree to the IR, by running a move on a state that is not known.
+//!
+//! Params, move arguments and whatever follows from them are known, so they fold away. Loops are unrolled and calls
+//! are inlined. Both branches of an `if` run, and their results are merged.
+
+mod cells;
+mod control;
+mod data;
+mod items;
+mod loops;
+mod moves;
+mod operations;
+mod scalars;
+mod sets;
+mod storage;
+mod sym;
+mod tabulate;
+
+use crate::ir::{FALSE, Graph, Node, TRUE};
+use crate::layout::{Field, Layout};
+pub(crate) use data::DataLayout;
+use hashbrown::HashMap;
+use sym::Sym;
+use unmaze_lang::tree::{Expr, Form, Slot};
+use unmaze_lang::{Model, Value, limits};
+
+const MOST_CALL_DEPTH: usize = 200;
+
+/// Which part of a model to lower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// An action for each move instance.
+    Moves,
+    /// An action that emits where the goal holds.
+    Goal,
+    /// An action for each symmetry.
+    Images,
+}
+
+/// Something to do in the states where every guard holds.
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub guards: Vec<Node>,
+    /// The counters that it is done for every value of.
+    pub counters: Vec<Node>,
+    /// Without one, the action is a fault.
+    pub effect: Option<Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub id: Node,
+    pub cost: Node,
+    /// The new code for each field that may change.
+    pub stores: Vec<(Field, Node)>,
+}
+
+pub(crate) struct Lowered {
+    pub graph: Graph,
+    pub actions: Vec<Action>,
+}
+
+/// What a model is lowered for.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub model: &'a Model,
+    pub layout: &'a Layout,
+    pub data: &'a DataLayout,
+    /// Whether each element of an array and each bit of a set is a node of its own, as grounding needs.
+    pub is_split: bool,
+    /// The most expressions and nodes to go through.
+    pub most_work: usize,
+}
+
+/// What the IR cannot express, or not in a sensible size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unsupported(pub &'static str);
+
+enum Halt {
+    /// No state gets past this point.
+    Dead,
+    Unsupported(&'static str),
+}
+
+type Lowering<T = Sym> = Result<T, Halt>;
+
+/// All that statements change.
+#[derive(Clone)]
+struct Env {
+    variables: Vec<Sym>,
+    /// Those of the call in hand. One that is out of scope is absent.
+    locals: Vec<Option<Sym>>,
+    while_turns: Node,
+}
+
+struct Lowerer<'a> {
+    target: Target<'a>,
+    graph: Graph,
+    env: Env,
+    /// The variables as they are before any move.
+    before: Vec<Sym>,
+    /// What holds in every state that gets to the point in hand.
+    guards: Vec<Node>,
+    actions: Vec<Action>,
+    counters: Vec<Node>,
+    /// For each variable, whether the body in hand does nothing to it but exchange elements.
+    is_shuffled: Vec<bool>,
+    /// Tables made from large values, by the value's address and the table's purpose. The value is kept, to keep its address.
+    tables: HashMap<(usize, u8), (crate::ir::TableId, std::sync::Arc<dyn std::any::Any>)>,
+    work: usize,
+    call_depth: usize,
+    loop_depth: u32,
+}
+
+pub(crate) fn lower(target: Target, part: Part) -> Result<Lowered, Unsupported> {
+    let attempt = |most_unrolled| {
+        let mut lowerer = Lowerer::new(target);
+        match lowerer.part(part, most_unrolled) {
+            Err(Halt::Unsupported(reason)) => Err(Unsupported(reason)),
+            _ => Ok(Lowered { graph: lowerer.graph, actions: lowerer.actions }),
+        }
+    };
+    match attempt(moves::MOST_UNROLLED) {
+        Err(_) if part == Part::Moves && !target.is_split => attempt(1),
+        lowered => lowered,
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(target: Target<'a>) -> Lowerer<'a> {
+        let mut lowerer = Lowerer {
+            target,
+            graph: Graph::new(),
+            env: Env { variables: Vec::new(), locals: Vec::new(), while_turns: FALSE },
+            before: Vec::new(),
+            guards: Vec::new(),
+            actions: Vec::new(),
+            counters: Vec::new(),
+            is_shuffled: vec![true; target.model.variables.len()],
+            tables: HashMap::new(),
+            work: 0,
+            call_depth: 0,
+            loop_depth: 0,
+        };
+        lowerer.before = target.layout.sites.iter().map(|site| lowerer.load_state(site)).collect();
+        lowerer.env.variables = lowerer.before.clone();
+        lowerer
+    }
+
+    fn spend(&mut self, work: usize) -> Lowering<()> {
+        self.work += work;
+        if self.work + self.graph.len() > self.target.most_work {
+            Err(Halt::Unsupported("it is too large to unroll"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn eval(&mut self, expr: &Expr) -> Lowering {
+        self.spend(1)?;
+        match &expr.form {
+            Form::Value(value) => Ok(Sym::Known(value.clone())),
+            Form::Constant(index) => self.constant(*index),
+            Form::Read(Slot::Variable(index)) => Ok(self.env.variables[*index].clone()),
+            Form::Read(Slot::Local(index)) => self.env.locals[*index].clone().ok_or(Halt::Dead),
+            _ => limits::with_stack(|| self.compound(expr)),
+        }
+    }
+
+    fn compound(&mut self, expr: &Expr) -> Lowering {
+        const NOTHING: Sym = Sym::Known(Value::None);
+        match &expr.form {
+            Form::Apply(op, operands) => self.apply(*op, operands, &expr.ty),
+            Form::Call(function, arguments) => self.call(*function, arguments),
+            Form::If(parts) => self.conditional(parts, &expr.ty),
+            Form::Block(statements) => self.block(statements),
+            Form::Store(place, value) => self.assign(place, value).map(|()| NOTHING),
+            Form::Require(condition) => {
+                let condition = self.truth(condition)?;
+                self.require(condition).map(|()| NOTHING)
+            }
+            Form::Fold(fold, clauses, body) => self.fold(*fold, clauses, body, &expr.ty),
+            Form::While(parts) => self.repeat(&parts[0], &parts[1]).map(|()| NOTHING),
+            _ => Err(Halt::Unsupported("it has a statement that only the evaluator runs")),
+        }
+    }
+
+    /// The node of a scalar expression.
+    fn truth(&mut self, expr: &Expr) -> Lowering<Node> {
+        let sym = self.eval(expr)?;
+        Ok(self.node(&sym))
+    }
+
+    fn require(&mut self, condition: Node) -> Lowering<()> {
+        if condition == FALSE {
+            return Err(Halt::Dead);
+        }
+        if condition != TRUE {
+            self.graph.conjuncts(condition, &mut self.guards);
+        }
+        Ok(())
+    }
+
+    /// Records that the model has an error wherever this point is reached and `is_bad` holds.
+    fn fault_if(&mut self, is_bad: Node) -> Lowering<()> {
+        let root = self.graph.root(is_bad);
+        let related: Vec<Node> = match root {
+            Some(_) => self.guards.iter().copied().filter(|&guard| self.graph.root(guard) == root).collect(),
+            None => Vec::new(),
+        };
+        if related.into_iter().fold(is_bad, |all, guard| self.graph.and(all, guard)) != FALSE {
+            self.spend(self.guards.len())?;
+            let guards = self.guards.iter().copied().chain((is_bad != TRUE).then_some(is_bad)).collect();
+            self.actions.push(Action { guards, counters: self.counters.clone(), effect: None });
+        }
+        if is_bad == TRUE { Err(Halt::Dead) } else { Ok(()) }
+    }
+
+    fn fault_unless(&mut self, is_good: Node) -> Lowering<()> {
+        let is_bad = self.graph.not(is_good);
+        self.fault_if(is_bad)
+    }
+}

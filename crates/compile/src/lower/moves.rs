@@ -1,0 +1,171 @@
+//! Whole moves, goals and symmetries, as actions.
+
+use super::sym::Sym;
+use super::{Action, Effect, Halt, Lowerer, Lowering, Part};
+use crate::ir::{Binary, FALSE, Facts, Inst, Node, TRUE};
+use crate::layout::Field;
+use unmaze_lang::Type;
+use unmaze_lang::tree::{Body, Expr, Form, Move, Slot};
+
+/// A move with more instances than this loops over its first parameters at run time.
+pub(super) const MOST_UNROLLED: u64 = 2048;
+/// The most instances that are unrolled inside such a loop.
+const MOST_UNROLLED_INSIDE: u64 = 16;
+
+impl Lowerer<'_> {
+    pub(super) fn part(&mut self, part: Part, most_unrolled: u64) -> Lowering<()> {
+        let model = self.target.model;
+        match part {
+            Part::Moves => model.moves.iter().filter(|rule| rule.count > 0).try_for_each(|rule| {
+                self.note_shuffles(&rule.body);
+                let first = self.graph.constant(rule.first.into());
+                let most = if u64::from(rule.count) <= most_unrolled {
+                    most_unrolled
+                } else {
+                    most_unrolled.min(MOST_UNROLLED_INSIDE)
+                };
+                self.alone(|lowerer| lowerer.instances(rule, &mut Vec::new(), first, most))
+            }),
+            Part::Goal => model.goal.iter().try_for_each(|goal| {
+                let holds = self.run(goal, &[])?;
+                let holds = self.node(&holds);
+                self.require(holds)?;
+                self.emit(FALSE, TRUE, Vec::new());
+                Ok(())
+            }),
+            Part::Images => model.symmetries.iter().zip(0..).try_for_each(|(symmetry, id)| {
+                self.note_shuffles(&symmetry.body);
+                self.alone(|lowerer| {
+                    lowerer.run(&symmetry.body, &[])?;
+                    let (id, stores) = (lowerer.graph.constant(id), lowerer.stores()?);
+                    lowerer.emit(id, TRUE, stores);
+                    Ok(())
+                })
+            }),
+        }
+    }
+
+    /// Runs `code`, and then undoes all but the actions that it added.
+    fn alone(&mut self, code: impl FnOnce(&mut Self) -> Lowering<()>) -> Lowering<()> {
+        let (guards, counters, turns) = (self.guards.len(), self.counters.len(), self.env.while_turns);
+        let result = code(self);
+        self.guards.truncate(guards);
+        self.counters.truncate(counters);
+        self.env.variables.clone_from(&self.before);
+        self.env.while_turns = turns;
+        if let Err(Halt::Dead) = result { Ok(()) } else { result }
+    }
+
+    fn note_shuffles(&mut self, body: &Body) {
+        self.is_shuffled.fill(true);
+        body.expr.walk(&mut |expr: &Expr| {
+            if let Form::Store(place, _) = &expr.form
+                && let Slot::Variable(index) = place.slot
+            {
+                self.is_shuffled[index] &= place.is_swap && place.path.len() == 1;
+            }
+        });
+    }
+
+    fn run(&mut self, body: &Body, arguments: &[Sym]) -> Lowering {
+        self.env.locals = arguments.iter().cloned().map(Some).collect();
+        self.env.locals.resize(body.locals, None);
+        self.eval(&body.expr)
+    }
+
+    fn emit(&mut self, id: Node, cost: Node, stores: Vec<(Field, Node)>) {
+        let effect = Some(Effect { id, cost, stores });
+        self.actions.push(Action { guards: self.guards.clone(), counters: self.counters.clone(), effect });
+    }
+
+    /// The instances that start with these `arguments`. The first of them has the number `first`.
+    fn instances(&mut self, rule: &Move, arguments: &mut Vec<Sym>, first: Node, most_unrolled: u64) -> Lowering<()> {
+        let Some(parameter) = rule.parameters.get(arguments.len()) else {
+            return self.instance(rule, arguments, first);
+        };
+        let stride: u64 = rule.parameters[arguments.len() + 1..].iter().map(|later| later.count()).product();
+        let within = parameter.within.as_ref().map(|within| self.run(within, arguments)).transpose()?;
+        let mut each = |lowerer: &mut Self, position: Node, argument: Sym| {
+            if let Some(within) = &within {
+                let number = lowerer.node(&argument);
+                let is_allowed = lowerer.has(within, number, parameter.ty.domain())?;
+                lowerer.require(is_allowed)?;
+            }
+            let skipped = lowerer.graph.with(Binary::Multiply, position, stride as i64);
+            let first = lowerer.graph.binary(Binary::Add, first, skipped);
+            arguments.push(argument);
+            let result = unmaze_lang::limits::with_stack(|| lowerer.instances(rule, arguments, first, most_unrolled));
+            arguments.pop();
+            result
+        };
+        let count = parameter.count();
+        if count * stride <= most_unrolled || count == 1 {
+            return (0..count).try_for_each(|position| {
+                let node = self.graph.constant(position as i64);
+                self.alone(|lowerer| each(lowerer, node, Sym::Known(parameter.value_at(position))))
+            });
+        }
+        let level = self.counters.len() as u32;
+        if self.target.is_split || level >= Facts::MOST_LEVELS {
+            return Err(Halt::Unsupported("a move has too many instances"));
+        }
+        let counter = self.graph.add(Inst::Counter { owner: rule.first, level, count: count as u32 });
+        self.counters.push(counter);
+        let argument = match &parameter.listed {
+            Some(values) => self.pick(counter, values.clone(), &parameter.ty)?,
+            None => self.value_in_type(&parameter.ty, counter)?,
+        };
+        each(self, counter, argument)
+    }
+
+    fn instance(&mut self, rule: &Move, arguments: &[Sym], id: Node) -> Lowering<()> {
+        self.run(&rule.body, arguments)?;
+        let (stores, mut cost) = (self.stores()?, TRUE);
+        if let Some(body) = &rule.cost {
+            self.env.variables.clone_from(&self.before);
+            self.env.while_turns = FALSE;
+            let value = self.run(body, arguments)?;
+            cost = self.node(&value);
+        }
+        self.emit(id, cost, stores);
+        Ok(())
+    }
+
+    /// The fields that the statements so far may have changed.
+    fn stores(&mut self) -> Lowering<Vec<(Field, Node)>> {
+        let mut stores = Vec::new();
+        for (index, (site, variable)) in self.target.layout.sites.iter().zip(&self.target.model.variables).enumerate() {
+            let (before, after) = (self.before[index].clone(), self.env.variables[index].clone());
+            if after.is(&before) {
+                continue;
+            }
+            if !self.is_shuffled[index] && variable.ty.has_permutation() {
+                self.check_permutations(&before, &after, &variable.ty)?;
+            }
+            self.store(site, &after, TRUE, &mut stores)?;
+        }
+        stores.retain(|&(field, code)| {
+            field.bits > 0 && !matches!(self.graph.inst(code), Inst::Field(same, _) if same == field)
+        });
+        Ok(stores)
+    }
+
+    fn check_permutations(&mut self, before: &Sym, after: &Sym, ty: &Type) -> Lowering<()> {
+        let (Type::Array(array), true) = (ty, matches!(ty, Type::Array(array) if array.is_permutation)) else {
+            return Err(Halt::Unsupported("it changes a permutation inside another value"));
+        };
+        let [mut old, mut new] = [Vec::new(), Vec::new()];
+        for (whole, nodes) in [(before, &mut old), (after, &mut new)] {
+            nodes.extend(self.items(whole)?.1.iter().map(|item| self.node(item)));
+            nodes.sort_unstable();
+        }
+        if old == new {
+            return Ok(());
+        }
+        let members: Vec<(Node, Sym)> = new.iter().map(|&node| (TRUE, self.scalar(node))).collect();
+        let held = self.set_of(&members, &Type::Set(array.element.clone().into()))?;
+        let all = unmaze_lang::Value::set(array.element.values().map(|value| value.int()).collect());
+        let holds_all = self.equal(&held, &Sym::Known(all))?;
+        self.fault_unless(holds_all)
+    }
+}

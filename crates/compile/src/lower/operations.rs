@@ -1,0 +1,182 @@
+//! The built-in operations, on operands that are not all known.
+
+use super::sym::Sym;
+use super::{Halt, Lowerer, Lowering};
+use crate::ir::{Binary, FALSE, Node, TRUE};
+use unmaze_lang::tree::{Expr, Form, Op, Slot};
+use unmaze_lang::{Type, Value};
+
+impl Lowerer<'_> {
+    pub(super) fn apply(&mut self, op: Op, operands: &[Expr], ty: &Type) -> Lowering {
+        // `x in {a, b}` is two comparisons, whatever `a` and `b` range over.
+        if let (Op::Contains, [Expr { form: Form::Apply(Op::MakeSet, members), .. }, item]) = (op, operands) {
+            let members = members.iter().map(|member| self.eval(member)).collect::<Lowering<Vec<_>>>()?;
+            let (length, item) = (self.graph.constant(members.len() as i64), self.eval(item)?);
+            let (_, is_found) = self.find(&Sym::Items(length, members.into()), &item)?;
+            return Ok(self.scalar(is_found));
+        }
+        let syms = operands.iter().map(|operand| self.eval(operand)).collect::<Lowering<Vec<_>>>()?;
+        let Some(values) = syms.iter().map(|sym| sym.known().cloned()).collect::<Option<Vec<_>>>() else {
+            return self.operate(op, &syms, operands, ty);
+        };
+        match unmaze_lang::apply(op, &values, operands, ty, &self.target.model.texts) {
+            Ok(value) if matches!(op, Op::Index | Op::Same) => Ok(Sym::Known(value)),
+            Ok(value) => self.spend((value.items().len() + value.members().len()) / 8).map(|()| Sym::Known(value)),
+            Err(_) => self.fault_if(TRUE).and(Err(Halt::Dead)),
+        }
+    }
+
+    fn operate(&mut self, op: Op, syms: &[Sym], operands: &[Expr], ty: &Type) -> Lowering {
+        let [a, b, c] =
+            [0, 1, 2].map(|at| syms.get(at).filter(|sym| sym.is_scalar()).map_or(FALSE, |sym| self.node(sym)));
+        let first = &syms[0];
+        let node = match op {
+            Op::Add => self.checked(Binary::Add, a, b)?,
+            Op::Subtract => self.checked(Binary::Subtract, a, b)?,
+            Op::Multiply => self.checked(Binary::Multiply, a, b)?,
+            Op::Divide => self.checked(Binary::Divide, a, b)?,
+            Op::Remainder => self.checked(Binary::Remainder, a, b)?,
+            Op::Abs => {
+                let opposite = self.checked(Binary::Subtract, FALSE, a)?;
+                let magnitude = self.graph.binary(Binary::Max, a, opposite);
+                self.graph.with(Binary::Max, magnitude, 0)
+            }
+            Op::Min => self.graph.binary(Binary::Min, a, b),
+            Op::Max => self.graph.binary(Binary::Max, a, b),
+            Op::Less => self.graph.binary(Binary::Less, a, b),
+            Op::Equal => self.equal(first, &syms[1])?,
+            Op::Not => self.graph.not(a),
+            Op::Within if let Some(domain) = operands[1].ty.domain() => self.position(domain, a)?.1,
+            Op::Wall => self.wall(first, b, c)?,
+            Op::Len if let Sym::Set(bits) = first => self.size(bits),
+            Op::Len => self.length(first),
+            Op::Contains if first.is_set() => {
+                let (is_present, Some(item)) = syms[1].optional() else { return Ok(Sym::Known(false.into())) };
+                let number = self.node(item);
+                let is_in = self.has(first, number, operands[1].ty.present().domain())?;
+                self.graph.and(is_present, is_in)
+            }
+            Op::Contains => self.find(first, &syms[1])?.1,
+            _ => return self.build(op, syms, operands, ty, [a, b, c]),
+        };
+        Ok(self.scalar(node))
+    }
+
+    /// The operations whose result need not be a scalar.
+    fn build(&mut self, op: Op, syms: &[Sym], operands: &[Expr], ty: &Type, [a, b, c]: [Node; 3]) -> Lowering {
+        let (first, first_ty) = (&syms[0], &operands[0].ty);
+        match op {
+            Op::Same if matches!(ty, Type::Optional(_)) => Ok(first.clone()),
+            Op::Same => first.optional().1.cloned().ok_or(Halt::Dead),
+            Op::Fit => self.fit(first, first_ty, ty),
+            Op::Index if matches!(first_ty, Type::Grid(..)) => self.symbol(first, b),
+            Op::Index => {
+                let position = self.checked_position(first, first_ty, &syms[1], &operands[1].ty)?;
+                self.element(first, position, ty)
+            }
+            Op::MakeList => {
+                let length = self.graph.constant(syms.len() as i64);
+                Ok(self.list(length, syms.to_vec()))
+            }
+            Op::MakeSet => self.set_of(&syms.iter().map(|member| (TRUE, member.clone())).collect::<Vec<_>>(), ty),
+            Op::Union => self.union(first, &syms[1]),
+            Op::Difference => self.difference(first, &syms[1]),
+            Op::Intersection => self.intersection(first, &syms[1]),
+            Op::Slice => self.slice(first, b, c, ty.part(0)),
+            Op::Concat => self.concat(first, &syms[1]),
+            Op::Reverse => {
+                let length = self.length(first);
+                let last = self.graph.with(Binary::Subtract, length, 1);
+                self.run_of(first, (last, -1), length, ty.part(0))
+            }
+            Op::Sorted => self.sorted(first),
+            Op::Position => self.position_of(syms, operands),
+            Op::Step => self.step(a, &syms[1], ty),
+            Op::Shift => self.shift(first, &syms[1], ty),
+            Op::Flood => self.flood(first, &syms[1], ty),
+            _ => self.tabulate(op, syms, operands, ty),
+        }
+    }
+
+    fn position_of(&mut self, syms: &[Sym], operands: &[Expr]) -> Lowering {
+        let (position, is_found) = self.find(&syms[0], &syms[1])?;
+        let Type::Array(array) = &operands[0].ty else {
+            return self.fault_unless(is_found).map(|()| self.scalar(position));
+        };
+        let is_whole = array.is_permutation
+            && matches!(operands[0].form, Form::Read(Slot::Variable(index)) if self.is_shuffled[index]);
+        let is_found = if is_whole { self.position_in_type(&array.element, &syms[1])?.1 } else { is_found };
+        self.fault_unless(is_found)?;
+        self.value_in_type(&array.index, position)
+    }
+
+    /// The value at `position` among those of a finite type.
+    pub(super) fn value_in_type(&mut self, ty: &Type, position: Node) -> Lowering {
+        if let Type::Scalar(domain) = ty {
+            let member = self.member(domain, position);
+            return Ok(self.scalar(member));
+        }
+        self.spend(ty.count().unwrap_or(0).min(u32::MAX.into()) as usize)?;
+        self.pick(position, ty.values().collect(), ty)
+    }
+
+    /// `value`, a `from`, as a `to`, with a fault where it is not one.
+    fn fit(&mut self, value: &Sym, from: &Type, to: &Type) -> Lowering {
+        if to.covers(from) {
+            return Ok(value.clone());
+        }
+        let (is_present, inner) = value.optional();
+        if !matches!(to, Type::Optional(_)) {
+            self.fault_unless(is_present)?;
+        }
+        let Some(inner) = inner else { return Ok(value.clone()) };
+        let fitted = self.when(is_present, |lowerer| lowerer.fit_present(inner, from.present(), to.present()))?;
+        match (fitted, to) {
+            (Some(fitted), Type::Optional(_)) => Ok(Sym::maybe(is_present, fitted)),
+            (None, Type::Optional(_)) => Ok(Sym::Known(Value::None)),
+            (fitted, _) => fitted.ok_or(Halt::Dead),
+        }
+    }
+
+    fn fit_present(&mut self, value: &Sym, from: &Type, to: &Type) -> Lowering {
+        match (value, to) {
+            (_, Type::Scalar(domain)) => {
+                let number = self.node(value);
+                let (_, is_inside) = self.position(domain, number)?;
+                self.fault_unless(is_inside).map(|()| value.clone())
+            }
+            (_, Type::Set(element)) => {
+                let allowed = element.domain().ok_or(Halt::Unsupported("a set has no type"))?;
+                let outside =
+                    super::sets::possible(value).members().filter(|&member| !allowed.contains(member)).collect();
+                let outside = self.intersection(value, &Sym::Known(Value::set(outside)))?;
+                let is_inside = self.equal(&outside, &Sym::Known(Value::set(Vec::new())))?;
+                self.fault_unless(is_inside).map(|()| value.clone())
+            }
+            _ => {
+                let length = self.length(value);
+                let (has_room, most) = match to {
+                    Type::List(_, most) => {
+                        (self.graph.with(Binary::AtMost, length, (*most).min(i64::MAX as u64) as i64), *most as usize)
+                    }
+                    _ => (self.graph.with(Binary::Equal, length, to.parts().len() as i64), to.parts().len()),
+                };
+                self.fault_unless(has_room)?;
+                let mut items = Vec::new();
+                for (at, (is_there, item)) in self.elements(value)?.into_iter().enumerate().take(most) {
+                    // An element that never fits is never there, and nor are those after it.
+                    let Some(item) = self.when(is_there, |lowerer| lowerer.fit(&item, from.part(at), to.part(at)))?
+                    else {
+                        break;
+                    };
+                    items.push(item);
+                }
+                if matches!(to, Type::List(..)) {
+                    return Ok(self.list(length, items));
+                }
+                let length = self.graph.constant(most as i64);
+                if items.len() == most { Ok(self.list(length, items)) } else { Err(Halt::Dead) }
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Values that depend on the state, and the choice between two of them.
+
+use super::{Halt, Lowerer, Lowering};
+use crate::ir::{Binary, FALSE, Node, TRUE};
+use crate::layout::Row;
+use std::rc::Rc;
+use unmaze_lang::{Domain, Type, Value};
+
+/// A value, as far as it is known.
+#[derive(Clone, Debug)]
+pub(super) enum Sym {
+    Known(Value),
+    Scalar(Node),
+    /// Whether it is there, and what it is if so.
+    Maybe(Node, Rc<Sym>),
+    /// The length of an array, record or list, and its elements. Those past the length mean nothing.
+    Items(Node, Rc<Vec<Sym>>),
+    /// An array of scalars, still packed as it is in a state: a node for each run.
+    Packed(Rc<Row>, Rc<Vec<Node>>),
+    Set(Rc<Bits>),
+    /// One of several known arrays, records or lists of this type.
+    Pick(Node, Rc<(Vec<Value>, Type)>),
+    /// An array, record or grid of this type among the varied params, from this word on.
+    Data(Node, Type),
+}
+
+/// A set: a bit for each member of a domain, in chunks.
+#[derive(Debug)]
+pub(super) struct Bits {
+    pub domain: Domain,
+    pub chunks: Vec<Node>,
+}
+
+impl Sym {
+    pub fn known(&self) -> Option<&Value> {
+        if let Sym::Known(value) = self { Some(value) } else { None }
+    }
+
+    /// Whether the two are plainly one value. It may say no where they are.
+    pub fn is(&self, other: &Sym) -> bool {
+        match (self, other) {
+            (Sym::Known(a), Sym::Known(b)) => a == b,
+            (Sym::Scalar(a), Sym::Scalar(b)) => a == b,
+            (Sym::Maybe(p, a), Sym::Maybe(q, b)) => p == q && a.is(b),
+            (Sym::Items(m, a), Sym::Items(n, b)) => m == n && Rc::ptr_eq(a, b),
+            (Sym::Packed(r, a), Sym::Packed(s, b)) => Rc::ptr_eq(r, s) && Rc::ptr_eq(a, b),
+            (Sym::Set(a), Sym::Set(b)) => Rc::ptr_eq(a, b),
+            (Sym::Pick(i, a), Sym::Pick(j, b)) => i == j && Rc::ptr_eq(a, b),
+            (Sym::Data(a, s), Sym::Data(b, t)) => a == b && s == t,
+            _ => false,
+        }
+    }
+
+    pub fn maybe(present: Node, inner: Sym) -> Sym {
+        match present {
+            FALSE => Sym::Known(Value::None),
+            TRUE => inner,
+            _ => Sym::Maybe(present, Rc::new(inner)),
+        }
+    }
+
+    /// Whether the value is there, and what it is if it can be.
+    pub fn optional(&self) -> (Node, Option<&Sym>) {
+        match self {
+            Sym::Known(Value::None) => (FALSE, None),
+            Sym::Maybe(present, inner) => (*present, Some(inner)),
+            _ => (TRUE, Some(self)),
+        }
+    }
+
+    pub fn is_optional(&self) -> bool {
+        self.optional().0 != TRUE
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Sym::Scalar(_) | Sym::Known(Value::Int(_)))
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self, Sym::Set(_) | Sym::Known(Value::Set(_)))
+    }
+}
+
+impl Lowerer<'_> {
+    /// The node of a scalar.
+    pub(super) fn node(&mut self, scalar: &Sym) -> Node {
+        match scalar {
+            Sym::Scalar(node) => *node,
+            _ => self.graph.constant(scalar.known().map_or(0, Value::int)),
+        }
+    }
+
+    pub(super) fn scalar(&self, node: Node) -> Sym {
+        self.graph.value(node).map_or(Sym::Scalar(node), |number| Sym::Known(Value::Int(number)))
+    }
+
+    /// `a` where `condition` holds, else `b`.
+    pub(super) fn merge(&mut self, condition: Node, a: &Sym, b: &Sym) -> Lowering {
+        self.spend(1)?;
+        if condition == TRUE || condition == FALSE || a.is(b) {
+            return Ok(if condition == FALSE { b } else { a }.clone());
+        }
+        if a.is_optional() || b.is_optional() {
+            let ((has_a, a), (has_b, b)) = (a.optional(), b.optional());
+            let inner = match (a, b) {
+                (Some(a), Some(b)) => self.merge(condition, a, b)?,
+                _ => a.or(b).cloned().unwrap_or(Sym::Known(Value::None)),
+            };
+            return Ok(Sym::maybe(self.graph.select(condition, has_a, has_b), inner));
+        }
+        let select_each = |lowerer: &mut Self, a: &[Node], b: &[Node]| -> Vec<Node> {
+            a.iter().zip(b).map(|(&a, &b)| lowerer.graph.select(condition, a, b)).collect()
+        };
+        Ok(match (a, b) {
+            _ if a.is_scalar() => {
+                let (a, b) = (self.node(a), self.node(b));
+                let node = self.graph.select(condition, a, b);
+                self.scalar(node)
+            }
+            _ if a.is_set() => {
+                let (domain, a, b) = self.aligned(a, b)?;
+                let chunks = select_each(self, &a, &b);
+                self.set(domain, chunks)
+            }
+            (Sym::Packed(row, a), Sym::Packed(same, b)) if Rc::ptr_eq(row, same) => {
+                Sym::Packed(row.clone(), Rc::new(select_each(self, a, b)))
+            }
+            (Sym::Data(a, ty), Sym::Data(b, same)) if ty == same => {
+                Sym::Data(self.graph.select(condition, *a, *b), ty.clone())
+            }
+            _ => {
+                let ((a_length, a), (b_length, b)) = (self.items(a)?, self.items(b)?);
+                let mut items =
+                    a.iter().zip(b.iter()).map(|(a, b)| self.merge(condition, a, b)).collect::<Lowering<Vec<_>>>()?;
+                items.extend_from_slice(&(if a.len() > b.len() { &a } else { &b })[items.len()..]);
+                Sym::Items(self.graph.select(condition, a_length, b_length), Rc::new(items))
+            }
+        })
+    }
+
+    /// The one of `options` that `index` points at.
+    pub(super) fn choose(&mut self, index: Node, options: &[Sym], ty: &Type) -> Lowering {
+        if let Some(known) = options.iter().map(|option| option.known().cloned()).collect::<Option<Vec<_>>>() {
+            return self.pick(index, known, ty);
+        }
+        let facts = *self.graph.facts(index);
+        let mut possible = (0..options.len()).filter(|&at| (facts.low..=facts.high).contains(&(at as i64))).rev();
+        let last = options[possible.next().ok_or(Halt::Dead)?].clone();
+        possible.try_fold(last, |rest, at| {
+            let is_it = self.graph.with(Binary::Equal, index, at as i64);
+            self.merge(is_it, &options[at], &rest)
+        })
+    }
+
+    /// The one of the known `options`, each a `ty`, that `index` points at.
+    pub(super) fn pick(&mut self, index: Node, mut options: Vec<Value>, ty: &Type) -> Lowering {
+        self.spend(options.len() / 16)?;
+        let Some(sample) = options.iter().find(|option| **option != Value::None).cloned() else {
+            return options.pop().map(Sym::Known).ok_or(Halt::Dead);
+        };
+        let present: Vec<i64> = options.iter().map(|option| i64::from(*option != Value::None)).collect();
+        let present = if present.contains(&0) { self.graph.lookup(&present, index) } else { TRUE };
+        options.iter_mut().filter(|option| **option == Value::None).for_each(|option| *option = sample.clone());
+        let inner = match sample {
+            _ if options.iter().all(|option| *option == sample) => Sym::Known(sample),
+            Value::Int(_) => {
+                let node = self.graph.lookup(&options.iter().map(Value::int).collect::<Vec<_>>(), index);
+                self.scalar(node)
+            }
+            Value::Set(_) => self.pick_set(index, &options, ty.present())?,
+            Value::List(_) => Sym::Pick(index, Rc::new((options, ty.present().clone()))),
+            _ => return Err(Halt::Unsupported("it chooses between grids")),
+        };
+        Ok(Sym::maybe(present, inner))
+    }
+
+    pub(super) fn equal(&mut self, a: &Sym, b: &Sym) -> Lowering<Node> {
+        self.spend(1)?;
+        if let (Sym::Known(a), Sym::Known(b)) = (a, b) {
+            return Ok(if a == b { TRUE } else { FALSE });
+        }
+        if a.is_optional() || b.is_optional() {
+            let ((has_a, a), (has_b, b)) = (a.optional(), b.optional());
+            let inner = a.zip(b).map_or(Ok(FALSE), |(a, b)| self.equal(a, b))?;
+            let (both, lacks_b) = (self.graph.and(has_b, inner), self.graph.not(has_b));
+            return Ok(self.graph.select(has_a, both, lacks_b));
+        }
+        let mut pairs = Vec::new();
+        if a.is_scalar() {
+            pairs.push((self.node(a), self.node(b)));
+        } else if a.is_set() {
+            let (_, a, b) = self.aligned(a, b)?;
+            pairs.extend(a.into_iter().zip(b));
+        } else {
+            let ((a_length, a), (b_length, b)) = (self.items(a)?, self.items(b)?);
+            pairs.push((a_length, b_length));
+            for (at, (a, b)) in a.iter().zip(b.iter()).enumerate() {
+                let (is_past, is_same) = (self.graph.with(Binary::AtMost, a_length, at as i64), self.equal(a, b)?);
+                pairs.push((self.graph.or(is_past, is_same), TRUE));
+            }
+        }
+        Ok(pairs.into_iter().fold(TRUE, |all, (a, b)| {
+            let is_same = self.graph.binary(Binary::Equal, a, b);
+            self.graph.and(all, is_same)
+        }))
+    }
+}

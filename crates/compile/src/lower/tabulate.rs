@@ -1,0 +1,72 @@
+//! Any operation at all, on operands with few possible values: the evaluator works out a table of its results.
+
+use super::sym::Sym;
+use super::{Halt, Lowerer, Lowering};
+use crate::ir::{Binary, FALSE, Node};
+use unmaze_lang::tree::{Expr, Op};
+use unmaze_lang::{Type, Value};
+
+const MOST_ENTRIES: usize = 1 << 14;
+const TOO_MANY: Halt = Halt::Unsupported("it applies a built-in to values with too many possibilities");
+
+/// The values that an operand may have, and which of them it has. An impossible one is absent.
+struct Options {
+    index: Node,
+    values: Vec<Option<Value>>,
+}
+
+impl Lowerer<'_> {
+    fn options(&mut self, operand: &Sym, ty: &Type) -> Lowering<Options> {
+        Ok(match operand {
+            Sym::Known(value) => Options { index: FALSE, values: vec![Some(value.clone())] },
+            Sym::Pick(index, options) => {
+                Options { index: *index, values: options.0.iter().cloned().map(Some).collect() }
+            }
+            Sym::Scalar(node) if let Some((root, numbers)) = self.graph.root(*node).zip(self.graph.values(*node)) => {
+                let is_possible = |number: &i64| ty.present().domain().is_none_or(|domain| domain.contains(*number));
+                let values =
+                    numbers.into_iter().map(|number| Some(number).filter(is_possible).map(Value::Int)).collect();
+                Options { index: self.graph.with(Binary::Subtract, root, self.graph.facts(root).low), values }
+            }
+            _ if ty.count().is_some_and(|count| count <= MOST_ENTRIES as u64) => {
+                Options { index: self.position_in_type(ty, operand)?.0, values: ty.values().map(Some).collect() }
+            }
+            _ => return Err(TOO_MANY),
+        })
+    }
+
+    pub(super) fn tabulate(&mut self, op: Op, syms: &[Sym], operands: &[Expr], ty: &Type) -> Lowering {
+        let all = syms
+            .iter()
+            .zip(operands)
+            .map(|(sym, operand)| self.options(sym, &operand.ty))
+            .collect::<Lowering<Vec<_>>>()?;
+        // Operands that hang on one index share a digit of the table's.
+        let (mut digits, mut index, mut count): (Vec<(Node, usize, usize)>, _, _) = (Vec::new(), FALSE, 1);
+        for options in &all {
+            if !digits.iter().any(|&(known, size, _)| (known, size) == (options.index, options.values.len())) {
+                digits.push((options.index, options.values.len(), count));
+                let term = self.graph.with(Binary::Multiply, options.index, count as i64);
+                index = self.graph.binary(Binary::Add, index, term);
+                count = Some(count * options.values.len()).filter(|&count| count <= MOST_ENTRIES).ok_or(TOO_MANY)?;
+            }
+        }
+        self.spend(count)?;
+        let result = |entry: usize| {
+            let value = |options: &Options| {
+                let digit =
+                    digits.iter().find(|&&(known, size, _)| (known, size) == (options.index, options.values.len()));
+                digit.and_then(|&(_, size, stride)| options.values[entry / stride % size].clone())
+            };
+            let values = all.iter().map(value).collect::<Option<Vec<_>>>()?;
+            unmaze_lang::apply(op, &values, operands, ty, &self.target.model.texts).ok()
+        };
+        let results: Vec<Option<Value>> = (0..count).map(result).collect();
+        let filler = results.iter().flatten().next().cloned();
+        let fails: Vec<i64> =
+            results.iter().map(|result| result.is_none().into()).chain((count == 0).then_some(1)).collect();
+        let fails = self.graph.lookup(&fails, index);
+        self.fault_if(fails)?;
+        self.pick(index, results.into_iter().filter_map(|result| result.or_else(|| filler.clone())).collect(), ty)
+    }
+}

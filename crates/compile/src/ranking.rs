@@ -1,0 +1,173 @@
+//! Numbers the states of one word with few gaps, so that a bit for each will do.
+//!
+//! A rank is a number in a mixed base, with a digit for each field. A permutation's digits are its Lehmer code.
+
+use crate::layout::{Field, Layout, Site, low_bits};
+use multiversion::multiversion;
+use unmaze_search::Ranking;
+
+/// Ranks stay exact in an `f64`, which vector units can divide.
+const MOST_RANKS: u64 = 1 << 48;
+/// A permutation's values are listed four bits each in one word.
+const LONGEST_PERMUTATION: usize = 16;
+const IN_ORDER: u64 = 0xfedc_ba98_7654_3210;
+
+#[derive(Clone, Copy)]
+struct Digit {
+    field: Field,
+    base: u64,
+    /// Whether it counts among the values that its permutation has left, and whether it is the first to.
+    is_lehmer: bool,
+    starts_permutation: bool,
+}
+
+pub(crate) struct Ranks {
+    /// The most significant first. None where a state is its own rank.
+    digits: Vec<Digit>,
+    size: u64,
+}
+
+fn add_digits(site: &Site, is_always_used: bool, digits: &mut Vec<Digit>) {
+    let plain = |field: Field, largest: u64| Digit {
+        field,
+        base: largest.saturating_add(1),
+        is_lehmer: false,
+        starts_permutation: false,
+    };
+    match site {
+        Site::Scalar(field, codec) => digits.push(plain(*field, codec.largest())),
+        Site::Row(row) if row.is_permutation && is_always_used && row.length <= LONGEST_PERMUTATION => {
+            let digit = |at| Digit {
+                field: row.element(at),
+                base: (row.length - at) as u64,
+                is_lehmer: true,
+                starts_permutation: at == 0,
+            };
+            digits.extend((0..row.length).map(digit));
+        }
+        Site::Row(row) => add_digits(&row.apart(), is_always_used, digits),
+        Site::Set(fields, _) => digits.extend(fields.iter().map(|field| plain(*field, low_bits(field.bits)))),
+        Site::Optional(flag, inner) => {
+            digits.push(plain(*flag, 1));
+            add_digits(inner, false, digits);
+        }
+        Site::Parts(sites) => sites.iter().for_each(|site| add_digits(site, is_always_used, digits)),
+        Site::List(length, sites) => {
+            digits.push(plain(*length, sites.len() as u64));
+            sites.iter().for_each(|site| add_digits(site, false, digits));
+        }
+    }
+}
+
+impl Ranks {
+    pub fn new(layout: &Layout) -> Option<Ranks> {
+        let mut digits = Vec::new();
+        layout.sites.iter().for_each(|site| add_digits(site, true, &mut digits));
+        let size = digits
+            .iter()
+            .try_fold(1u64, |size, digit| size.checked_mul(digit.base))
+            .filter(|&size| size <= MOST_RANKS)?;
+        match layout.used[..] {
+            // Halving the memory is not worth the arithmetic.
+            [bits] if low_bits(bits) < 2 * size => Some(Ranks { digits: Vec::new(), size: 1 << bits }),
+            [_] => Some(Ranks { digits, size }),
+            _ => None,
+        }
+    }
+}
+
+impl Ranking for Ranks {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn rank(&self, batch: &mut [u64]) {
+        if !self.digits.is_empty() {
+            rank(&self.digits, batch);
+        }
+    }
+
+    fn unrank(&self, batch: &mut [u64]) {
+        if !self.digits.is_empty() {
+            unrank(&self.digits, self.size, batch);
+        }
+    }
+}
+
+/// States that are worked on together, in registers.
+const LANES: usize = 32;
+
+/// Applies `convert` to the batch, `LANES` numbers at a time.
+#[inline(always)]
+fn in_lanes(batch: &mut [u64], convert: impl Fn(&[u64; LANES]) -> [u64; LANES]) {
+    let (whole, rest) = batch.as_chunks_mut::<LANES>();
+    let mut last = [[0; LANES]];
+    last[0][..rest.len()].copy_from_slice(rest);
+    for lanes in whole.iter_mut().chain(&mut last[..usize::from(!rest.is_empty())]) {
+        *lanes = convert(lanes);
+    }
+    rest.copy_from_slice(&last[0][..rest.len()]);
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw+bmi2", "x86_64+avx2+bmi2"))]
+fn rank(digits: &[Digit], batch: &mut [u64]) {
+    in_lanes(
+        batch,
+        #[inline(always)]
+        |states| {
+            // For each value, how many lower ones are left.
+            let (mut ranks, mut lower) = ([0u64; LANES], [IN_ORDER; LANES]);
+            for digit in digits {
+                let (shift, mask) = (digit.field.shift, low_bits(digit.field.bits));
+                if digit.starts_permutation {
+                    lower = [IN_ORDER; LANES];
+                }
+                for lane in 0..LANES {
+                    let code = states[lane] >> shift & mask;
+                    let place = (4 * code) & 63;
+                    let value = if digit.is_lehmer { lower[lane] >> place & 15 } else { code };
+                    lower[lane] = lower[lane].wrapping_sub(0x1111_1111_1111_1110 << place);
+                    ranks[lane] = ranks[lane].wrapping_mul(digit.base).wrapping_add(value);
+                }
+            }
+            ranks
+        },
+    );
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw+bmi2", "x86_64+avx2+bmi2"))]
+fn unrank(digits: &[Digit], size: u64, batch: &mut [u64]) {
+    // Adding this to a small `f64` rounds it to a whole number, which is then the sum's low bits.
+    const WHOLE: f64 = (3u64 << 51) as f64;
+    let weight = |weight: &mut u64, digit: &Digit| {
+        *weight /= digit.base;
+        Some((*weight as f64, 1.0 / *weight as f64))
+    };
+    let weights: Vec<(f64, f64)> = digits.iter().scan(size, weight).collect();
+    in_lanes(
+        batch,
+        #[inline(always)]
+        |ranks| {
+            let (mut states, mut left, mut rest) = ([0u64; LANES], [IN_ORDER; LANES], [0f64; LANES]);
+            for lane in 0..LANES {
+                rest[lane] = f64::from_bits(WHOLE.to_bits() | ranks[lane]) - WHOLE;
+            }
+            for (digit, &(weight, inverse)) in digits.iter().zip(&weights) {
+                if digit.starts_permutation {
+                    left = [IN_ORDER; LANES];
+                }
+                for lane in 0..LANES {
+                    let rounded = (rest[lane] - (weight - 1.0) / 2.0) * inverse + WHOLE;
+                    rest[lane] -= (rounded - WHOLE) * weight;
+                    let value = rounded.to_bits() & (MOST_RANKS - 1);
+                    let place = (4 * value) & 63;
+                    let (code, below) =
+                        (if digit.is_lehmer { left[lane] >> place & 15 } else { value }, !(u64::MAX << place));
+                    left[lane] = left[lane] & below | left[lane] >> 4 & !below;
+                    states[lane] |= code << digit.field.shift;
+                }
+            }
+            states
+        },
+    );
+}

@@ -1,0 +1,229 @@
+//! Symmetric states, counted once.
+//!
+//! A state's *orbit* is all that the declared symmetries make of it, one after another. A symmetry *holds* if it turns
+//! the moves of any state into the moves of that state's image. That is proved from the ground rules where they exist,
+//! and is otherwise tested on every state of every orbit that is expanded.
+
+mod group;
+
+use crate::Program;
+use crate::lower::Part;
+use crate::run::Output;
+use group::Group;
+use hashbrown::{HashMap, HashSet};
+use unmaze_lang::Diagnostic;
+use unmaze_search::{Edge, Edges, Fault, Horizon, Ranking, Space};
+
+const LARGEST_ORBIT: usize = 100_000;
+
+/// A counterexample to a declared symmetry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Asymmetry {
+    /// What goes wrong, at the symmetry's declaration. Its hints show the states.
+    pub error: Diagnostic,
+}
+
+enum Failure {
+    /// The moves of this state, or its images, meet an error.
+    Fault(Vec<u64>),
+    TooLarge(Vec<u64>),
+    /// The symmetry gives these two states one image.
+    Merges(usize, [Vec<u64>; 2]),
+    /// A state and its image, and a successor of the first, or else of the second, that has no counterpart.
+    Breaks(usize, [Vec<u64>; 3], bool),
+}
+
+/// The space in which each class of symmetric states is one state: the least of them.
+pub struct Classes<'a> {
+    program: &'a Program,
+    /// The symmetries and all their products, where each only moves and renames slots.
+    group: Option<Group>,
+    is_proved: bool,
+}
+
+impl<'a> Classes<'a> {
+    /// The classes under the model's symmetries.
+    pub fn new(program: &'a Program) -> Classes<'a> {
+        let group = Group::new(program.target());
+        let is_proved = group.as_ref().is_some_and(|group| program.ground().is_some_and(|ground| group.keeps(ground)));
+        Classes { program, group, is_proved }
+    }
+
+    /// How it is known that the symmetries hold.
+    pub fn note(&self) -> String {
+        match &self.group {
+            Some(group) if self.is_proved => format!("symmetry: a group of {}, proved from the rules", group.order()),
+            _ => "symmetry: tested on every state, since the rules do not prove it".to_owned(),
+        }
+    }
+
+    /// For each state, its image under each symmetry.
+    fn images(&self, batch: &[u64]) -> Result<Vec<u64>, Failure> {
+        let (mut found, words, count) = (Edges::default(), self.words(), self.program.model().symmetries.len());
+        let out = Output { targets: &mut found.targets, edges: Some(&mut found.edges) };
+        if self.program.run(Part::Images, batch, out).is_err() {
+            let is_faulty = |state: &&[u64]| batch.len() == words || self.images(state).is_err();
+            return Err(Failure::Fault(batch.chunks(words).find(is_faulty).unwrap_or(&batch[..words]).to_vec()));
+        }
+        let mut images = vec![0; found.targets.len()];
+        for (edge, image) in found.edges.iter().zip(found.targets.chunks(words)) {
+            images[(edge.from as usize * count + edge.id as usize) * words..][..words].copy_from_slice(image);
+        }
+        Ok(images)
+    }
+
+    fn orbit(&self, state: &[u64]) -> Result<Vec<u64>, Failure> {
+        let (mut orbit, mut seen, mut done) = (state.to_vec(), HashSet::<_>::from([state.to_vec()]), 0);
+        while done < orbit.len() {
+            let images = self.images(&orbit[done..])?;
+            done = orbit.len();
+            orbit.extend(images.chunks(state.len()).filter(|image| seen.insert(image.to_vec())).flatten());
+            if seen.len() > LARGEST_ORBIT {
+                return Err(Failure::TooLarge(state.to_vec()));
+            }
+        }
+        Ok(orbit)
+    }
+
+    /// Replaces each state with the least of its orbit.
+    fn reduce(&self, batch: &mut [u64]) -> Result<(), Failure> {
+        if let Some(group) = &self.group {
+            group.reduce(batch);
+            return Ok(());
+        }
+        for state in batch.chunks_mut(self.words()) {
+            let orbit = self.orbit(state)?;
+            state.copy_from_slice(orbit.chunks(state.len()).min().unwrap_or(&orbit));
+        }
+        Ok(())
+    }
+
+    fn successors(&self, state: &[u64]) -> Result<Edges, Failure> {
+        let mut moves = Edges::default();
+        self.program.moves(state, &mut moves).map_err(|_| Failure::Fault(state.to_vec()))?;
+        Ok(moves)
+    }
+
+    fn test(&self, state: &[u64]) -> Result<(), Failure> {
+        let (orbit, words, count) = (self.orbit(state)?, state.len(), self.program.model().symmetries.len());
+        let (images, mut sources) = (self.images(&orbit)?, HashMap::new());
+        for (at, image) in images.chunks(words).enumerate() {
+            let (member, symmetry) = (&orbit[at / count * words..][..words], at % count);
+            if let Some(other) = sources.insert((symmetry, image), member) {
+                return Err(Failure::Merges(symmetry, [other.to_vec(), member.to_vec()]));
+            }
+            let (own, theirs) = (self.successors(member)?, self.successors(image)?);
+            let (turned, cost) = (self.images(&own.targets)?, |edge: &Edge| edge.cost);
+            let expected: Vec<_> =
+                own.edges.iter().map(cost).zip(turned.chunks(words).skip(symmetry).step_by(count)).collect();
+            let found: Vec<_> = theirs.edges.iter().map(cost).zip(theirs.targets.chunks(words)).collect();
+            for (moves, others, targets, is_first) in
+                [(&expected, &found, &own.targets, true), (&found, &expected, &theirs.targets, false)]
+            {
+                if let Some(lone) = moves.iter().position(|one| !others.contains(one)) {
+                    let states = [member, image, &targets[lone * words..][..words]].map(<[u64]>::to_vec);
+                    return Err(Failure::Breaks(symmetry, states, is_first));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn test_all(&self, batch: &[u64]) -> Result<(), Fault> {
+        if self.is_proved {
+            Ok(())
+        } else {
+            batch.chunks(self.words()).try_for_each(|state| self.test(state)).map_err(|_| Fault)
+        }
+    }
+
+    /// After a fault in `state`: the symmetry that fails there. If none does, ask [`Program::explain`].
+    pub fn explain(&self, state: &[u64]) -> Option<Asymmetry> {
+        let (model, mut successors) = (self.program.model(), Vec::new());
+        self.program.expand(state, &mut successors).ok()?;
+        let failure = self.test(state).and_then(|()| self.reduce(&mut successors)).err()?;
+        let show = |state: &[u64]| model.describe(&self.program.unpack(state));
+        let (symmetry, message, hints) = match failure {
+            Failure::Fault(state) => {
+                let values = self.program.unpack(&state);
+                let in_image = model.symmetries.iter().find_map(|symmetry| model.image(symmetry, &values).err());
+                let mut error =
+                    in_image.or_else(|| (0..model.move_count()).find_map(|id| model.attempt(id, &values).err()))?;
+                error.hints.push(format!("the symmetries lead to this error in the state {}", show(&state)));
+                return Some(Asymmetry { error });
+            }
+            Failure::TooLarge(state) => (
+                0,
+                format!("gives a state more than the limit of {LARGEST_ORBIT} images"),
+                vec![format!("the state is {}", show(&state))],
+            ),
+            Failure::Merges(symmetry, [a, b]) => (
+                symmetry,
+                "does not hold: it gives two states one image".to_owned(),
+                vec![format!("one is {}", show(&a)), format!("the other is {}", show(&b))],
+            ),
+            Failure::Breaks(symmetry, [state, image, lone], is_first) => {
+                let (has, lacks) = if is_first { ("first", "second") } else { ("second", "first") };
+                let hints = vec![
+                    format!("it turns {}", show(&state)),
+                    format!("into {}", show(&image)),
+                    format!("a move leads from the {has} to {}, and the {lacks} has no such move", show(&lone)),
+                ];
+                (symmetry, "does not hold".to_owned(), hints)
+            }
+        };
+        let declared = &model.symmetries[symmetry];
+        Some(Asymmetry {
+            error: Diagnostic {
+                span: declared.span,
+                message: format!("the symmetry `{}` {message}", declared.name),
+                hints,
+            },
+        })
+    }
+}
+
+impl Space for Classes<'_> {
+    fn start(&self) -> Vec<u64> {
+        // If this fails, it does so again when the start is expanded, and is reported then.
+        let mut start = self.program.start();
+        self.reduce(&mut start).map_or_else(|_| self.program.start(), |()| start)
+    }
+
+    fn words(&self) -> usize {
+        self.program.words()
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.program.is_weighted()
+    }
+
+    fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {
+        let known = out.targets.len();
+        self.test_all(state)?;
+        self.program.moves(state, out)?;
+        self.reduce(&mut out.targets[known..]).map_err(|_| Fault)
+    }
+
+    fn expand(&self, batch: &[u64], out: &mut Vec<u64>) -> Result<(), Fault> {
+        let known = out.len();
+        self.test_all(batch)?;
+        self.program.expand(batch, out)?;
+        self.reduce(&mut out[known..]).map_err(|_| Fault)
+    }
+
+    fn is_goal(&self, state: &[u64]) -> Result<bool, Fault> {
+        self.program.is_goal(state)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking> {
+        self.program.ranking()
+    }
+
+    fn horizon(&self) -> Horizon {
+        match self.program.horizon() {
+            Horizon::Graded if !self.group.as_ref().is_some_and(Group::keeps_sums) => Horizon::Unknown,
+            horizon => horizon,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Small models with known answers.
+
+use crate::{model, program, reachable};
+use unmaze_compile::{Classes, Engine, Trouble};
+use unmaze_lang::Value;
+use unmaze_search::{Edges, Fault, Horizon, Space};
+
+const ENGINES: [Engine; 4] = [Engine::Evaluator, Engine::Interpreter, Engine::Native, Engine::Tables];
+
+const HANOI: &str = "
+    var on: array[1..4] of 1..3 = [1, 1, 1, 1]
+    move shift(d: 1..4, to: 1..3) {
+        require on[d] != to and all(on[s] != on[d] and on[s] != to for s in 1..<d)
+        on[d] = to
+    }";
+
+const PEGS: &str = "
+    var pegs: set of 1..7 = {1, 2, 3, 5, 6, 7}
+    move jump(from in pegs, way in [-1, 1]) {
+        require from + way in pegs and from + 2 * way in 1..7 and from + 2 * way not in pegs
+        pegs = pegs - {from, from + way} + {from + 2 * way}
+    }";
+
+fn count(source: &str) -> usize {
+    let counts = ENGINES.map(|engine| reachable(&program(&model(source), engine), usize::MAX).len());
+    assert_eq!(counts, [counts[0]; 4]);
+    counts[0]
+}
+
+#[test]
+fn a_state_of_300_bits_works() {
+    let source = "var digit: array[0..99] of 0..7 = [0 for i in 0..99]
+        move up(i in [0, 21, 99]) { digit[i] = (digit[i] + 1) % 8 }";
+    let program = program(&model(source), Engine::Native);
+    assert_eq!((program.bits(), program.words()), (300, 5));
+    assert_eq!(count(source), 512);
+}
+
+#[test]
+fn an_int_that_outgrows_its_bits_is_not_an_error() {
+    let model = model("var on = true\nvar n = 1\nmove double { n *= 2 }");
+    for engine in ENGINES {
+        let narrow = program(&model, engine);
+        let last = reachable(&narrow, 99).pop().unwrap();
+        assert_eq!((narrow.words(), narrow.unpack(&last)[1].clone()), (1, Value::Int(1 << 61)));
+        assert_eq!(narrow.explain(&last, true), Trouble::TooNarrow);
+        let wide = narrow.widened();
+        let Trouble::Error(Some(0), error) = wide.explain(&reachable(&wide, 99).pop().unwrap(), true) else { panic!() };
+        assert_eq!(error.message, "4611686018427387904 * 2 overflows `int`");
+    }
+}
+
+#[test]
+fn an_endless_while_faults_in_every_engine() {
+    let model = model("var n: 0..3 = 0\nmove spin { while n < 3 { n = (n + 1) % 3 } }");
+    for engine in ENGINES {
+        let program = program(&model, engine);
+        assert_eq!(program.moves(&program.start(), &mut Edges::default()), Err(Fault));
+    }
+}
+
+#[test]
+fn division_rounds_down_at_every_size() {
+    let source = "var x: 0..1000000000 = 999999999\nvar y: int = -7
+        move m { require x / 7 * 7 + x % 7 == x and x % 7 < 7 and y / 2 * 2 + y % 2 == y and y % -3 <= 0; x /= 7; y /= 2 }";
+    assert_eq!(count(source), 12);
+}
+
+#[test]
+fn the_rules_prove_how_far_back_a_move_leads() {
+    let one_way = "var n: 0..5 = 0\nmove up { n = (n + 1) % 6 }";
+    let horizons = [HANOI, PEGS, one_way].map(|source| program(&model(source), Engine::Auto).horizon());
+    assert_eq!(horizons, [Horizon::Reversible, Horizon::Graded, Horizon::Unknown]);
+    assert_eq!(count(HANOI), 81);
+}
+
+#[test]
+fn a_permutation_has_one_rank_for_each_order() {
+    let source =
+        "var p: permutation of 1..6 = [1, 2, 3, 4, 5, 6]\nmove flip(k: 2..6) { p = p[1..k].reverse + p[k + 1..6] }";
+    let program = program(&model(source), Engine::Auto);
+    let mut ranks = reachable(&program, usize::MAX).concat();
+    program.ranking().unwrap().rank(&mut ranks);
+    ranks.sort_unstable();
+    assert_eq!(ranks, (0..720).collect::<Vec<u64>>());
+}
+
+#[test]
+fn symmetric_states_count_once() {
+    // Of the 81 states, only that with every disc on peg 1 is its own mirror image.
+    let mirrored =
+        format!("{HANOI}\nsymmetry mirror {{ on = [if peg == 1 {{ 1 }} else {{ 5 - peg }} for peg in on] }}");
+    let by_sum =
+        "var a: 0..4 = 0\nvar b: 0..4 = 0\nmove m { b = (b + 1) % 5 }\nmove n { a = (a + 1) % 5; b = (b + 1) % 5 }
+        symmetry shear { a, b = (a + 1) % 5, (b + a - a) % 5 }";
+    for (source, classes) in [(&mirrored[..], 41), (by_sum, 5)] {
+        let program = program(&model(source), Engine::Auto);
+        assert_eq!(reachable(&Classes::new(&program), usize::MAX).len(), classes);
+    }
+    let program = program(&model(&mirrored), Engine::Auto);
+    assert_eq!(Classes::new(&program).note(), "symmetry: a group of 2, proved from the rules");
+}
+
+#[test]
+fn a_false_symmetry_gets_a_counterexample() {
+    let program = program(
+        &model("var n: 0..4 = 0\nmove up { require n < 4; n += 1 }\nsymmetry mirror { n = 4 - n }"),
+        Engine::Auto,
+    );
+    let classes = Classes::new(&program);
+    assert_eq!(classes.expand(&classes.start(), &mut Vec::new()), Err(Fault));
+    let error = classes.explain(&classes.start()).unwrap().error;
+    assert_eq!(error.message, "the symmetry `mirror` does not hold");
+    assert_eq!(error.hints[..2], ["it turns n = 0", "into n = 4"]);
+}
