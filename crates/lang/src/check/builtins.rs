@@ -39,6 +39,16 @@ impl Checker<'_> {
                 .copied()
         };
         match arguments {
+            [only]
+                if word == "len"
+                    && let Some(ty) = self.plain_type(&only.value) =>
+            {
+                match ty.count().and_then(|count| i64::try_from(count).ok()) {
+                    Some(count) => build::int(count, span),
+                    None if ty == Type::Unknown => self.broken(span),
+                    None => self.error(span, format!("`{}` has too many values to count", self.describe(&ty))),
+                }
+            }
             [only] if is_gatherer => self.gathering(word, &only.value, hint, span),
             _ if is_gatherer && !OF_NUMBERS.contains(&word) => {
                 self.error(span, format!("`{word}` takes one argument, as in `{word}(… for x in T)`"))
@@ -57,8 +67,11 @@ impl Checker<'_> {
                 self.error(span, format!("`{word}` needs an argument"))
             }
             _ if !self.is_bare(word) => self.fail(
-                Diagnostic::new(name.span, format!("`{word}` is not a function"))
-                    .hint("an array is indexed with `[ ]`"),
+                Diagnostic::new(name.span, format!("`{word}` is not a function")).hint(if self.is_value(word) {
+                    "an array is indexed with `[ ]`"
+                } else {
+                    "a value needs no converting; its range is checked where it is stored"
+                }),
             ),
             _ => {
                 let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));

@@ -12,6 +12,9 @@ impl Checker<'_> {
     /// `whole.name`, or `whole.name(arguments)`.
     pub(super) fn member(&mut self, whole: &ast::Expr, name: &Name, arguments: &[Argument], span: Span) -> Expr {
         if let Some(ty) = self.named_type(whole) {
+            if !arguments.is_empty() && ty != Type::Unknown {
+                return self.error(span, "a value of an enum cannot be called");
+            }
             return self.qualified(&ty, whole.span, name);
         }
         let (whole, uses) = self.apart(|checker| checker.value(whole, None));

@@ -1,6 +1,6 @@
 //! Comparisons and `in`.
 
-use super::habits::advice_on;
+use super::habits::{NO_QUOTES, advice_on, is_quoted};
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Comparison, Node};
@@ -66,6 +66,7 @@ impl Checker<'_> {
                     .find_map(advice_on)
                     .map(String::from),
             );
+            error.hints.extend(is_quoted(&left.ty, &right.ty).then(|| NO_QUOTES.to_owned()));
             return self.fail(error);
         };
         let is_ordered = matches!(&common, Type::Scalar(domain) if domain.kind != Kind::Text);
@@ -120,6 +121,12 @@ impl Checker<'_> {
 
     /// What follows `in`. A set that is written out there may hold any values, even `none` or arrays.
     fn members(&mut self, ast: &ast::Expr, element: Option<&Type>) -> Expr {
+        if let Node::Set(items) | Node::List(items) = &ast.node
+            && let [ast::Expr { node: Node::Range { .. }, span }] = items[..]
+        {
+            let error = Diagnostic::new(ast.span, "a range stands without brackets");
+            return self.fail(error.hint(format!("write `in {}`", self.source_at(span))));
+        }
         let Node::Set(members) = &ast.node else { return self.value(ast, element.cloned().map(Type::set).as_ref()) };
         let (members, element) = self
             .nested(ast.span, |checker| Some(checker.alike(members, element)))

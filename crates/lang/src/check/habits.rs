@@ -1,12 +1,19 @@
 //! Names and values that people use out of habit from other languages, and what to tell them.
 
 use super::Checker;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::Declared;
 use crate::tree::{Expr, Form};
 use crate::types::{Kind, Type};
 
 const RANGES: &str = "a range is written `1..7`, or `0..<7` to leave out the end";
+
+pub(super) const NO_QUOTES: &str = "an enum value is written without quotes";
+
+/// Whether a text stands where an enum value is wanted.
+pub(super) fn is_quoted(wanted: &Type, found: &Type) -> bool {
+    matches!(wanted.present().kind(), Some(Kind::Enum(_))) && found.kind() == Some(&Kind::Text)
+}
 
 impl Checker<'_> {
     /// A hint for a `name` that the model does not declare.
@@ -36,6 +43,8 @@ impl Checker<'_> {
             "default" => "the default arm is `_ => …`",
             "length" | "size" => "`len(…)` gives the number of elements",
             "enumerate" | "zip" => "loop over the indexes, as in `for i in 0..<n`",
+            "int" => "to give each value a number, use an array as a table, or `match`",
+            "print" => "a move prints nothing; its label can show values, as in `\"{x}\"`",
             "swap" => "write `a, b = b, a`",
             _ => return None,
         })
@@ -52,8 +61,12 @@ impl Checker<'_> {
             (_, Type::Set(inner)) if is_bool(wanted) && is_bool(inner) => {
                 Some("here `{` opens a set; leave the braces out, or use `( )`")
             }
+            (_, ty) if is_bool(wanted) && ty.domain().is_some() && self.follows_or(found) => {
+                Some("for one of several values, write `x in {a, b}`")
+            }
             (_, found) if is_bool(wanted) && found.kind() == Some(&Kind::Int) => Some("compare it, as in `… != 0`"),
             (_, found) if is_bool(wanted) && found.domain().is_some() => Some("compare it with something"),
+            (wanted, found) if is_quoted(wanted, found) => Some(NO_QUOTES),
             (Type::Array(array), found) if array.element.accepts(found) => {
                 Some("to fill an array, write `[value for i in Index]`")
             }
@@ -61,6 +74,12 @@ impl Checker<'_> {
             _ => None,
         };
         self.misfit(&format!("`{}`", self.describe(wanted)), found, hint)
+    }
+
+    /// Whether `found` is a plain value after `or`, as in `x == a or b`.
+    fn follows_or(&self, found: &Expr) -> bool {
+        let before = self.source_at(Span { start: 0, end: found.span.start, ..found.span });
+        matches!(found.form, Form::Value(_)) && before.trim_end().ends_with(" or")
     }
 
     /// Reports that `found` is not what is `wanted`.

@@ -129,6 +129,10 @@ impl Checker<'_> {
                     self.error(ast.span, "a grid cannot be changed");
                     return None;
                 }
+                if let Node::Range { .. } = index.node {
+                    self.error(index.span, "only one element, or the whole array, can be assigned to");
+                    return None;
+                }
                 let (wanted, ty) = self.indexing(&whole.read.ty, whole.read.span)?;
                 let index = self.value(index, Some(&wanted));
                 let index = self.index_of(index, &wanted);
@@ -144,7 +148,12 @@ impl Checker<'_> {
                 (whole, build::int(position as i64, name.span), ty)
             }
             _ => {
-                self.error(ast.span, "only a variable, or a part of one, can be assigned to");
+                let error = Diagnostic::new(ast.span, "only a variable, or a part of one, can be assigned to");
+                self.fail(if matches!(ast.node, Node::Call(..)) {
+                    error.hint("an array is indexed with `[ ]`")
+                } else {
+                    error
+                });
                 return None;
             }
         };

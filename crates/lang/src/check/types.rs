@@ -31,6 +31,9 @@ impl Checker<'_> {
                 None if self.is_bare(name) => {
                     let error = Diagnostic::new(ast.span, format!("unknown type `{name}`"));
                     self.fail(match self.habit(name) {
+                        _ if self.enum_values.contains_key(name.as_str()) => {
+                            error.hint("it is a value; write the name of its enum")
+                        }
                         Some(habit) => error.hint(habit),
                         None => error.suggest(name, self.names.keys().copied().chain(TYPE_NAMES)),
                     });

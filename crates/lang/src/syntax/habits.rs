@@ -77,7 +77,26 @@ const LOCAL: &str = "inside a block, `let` names a value, as in `let x = 0`";
 const GOES_ON: &str = "a line end ends a statement; put the operator at the end of the line before, or use `( )`";
 const OPERATORS: [&str; 15] = ["and", "or", "in", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", ".."];
 
+/// An example of what starts with each word, for a mistake that no other hint fits.
+const FORMS: [(&str, &str); 10] = [
+    ("const", "const size = 3"),
+    ("param", "param size: 1..9 = 3"),
+    ("var", "var at: 0..9 = 0"),
+    ("let", "let next = at + 1"),
+    ("type", "type Slot = 0..6"),
+    ("enum", "enum Room { hall, study \"label\" }"),
+    ("record", "record Piece { at: 0..9, is_king: bool }"),
+    ("fn", "fn next(at: 0..9) -> int { … }"),
+    ("move", "move name(to: 0..9) \"label\" { … }"),
+    ("if", "if at > 0 { … } else { … }"),
+];
+
 impl Parser<'_> {
+    /// The first word of the statement or declaration in hand.
+    fn item_word(&self) -> &str {
+        self.word_at(-(self.tokens_in_item() as isize))
+    }
+
     fn word_at(&self, count: isize) -> &str {
         self.text(self.nearby(count).span)
     }
@@ -101,7 +120,13 @@ impl Parser<'_> {
             {
                 error.hint("an operator is missing before it, or a `;` to end the statement")
             }
-            _ => error,
+            _ if what == "a value" || what == "the end of the line" || what.ends_with("]`") || what.ends_with(")`") => {
+                error
+            }
+            _ => match FORMS.iter().find(|(word, _)| *word == self.item_word()) {
+                Some((_, form)) => error.hint(format!("it is written `{form}`")),
+                None => error,
+            },
         }
     }
 
@@ -112,14 +137,20 @@ impl Parser<'_> {
         }
         Some(match (what, found) {
             (_, "else") if self.tokens_in_item() == 0 && self.is(self.ahead(1), "=>") => "the default arm is `_ => …`",
+            (_, "else" | ",") if self.item_word() == "require" && what == "the end of the line" => {
+                "`require` takes one condition; join several with `and`"
+            }
             (_, "else") => "an `else` follows the `}` of an `if`",
             _ if self.tokens_in_item() == 0 && OPERATORS.contains(&found) => GOES_ON,
             ("`=>`", "=" | "+=" | "-=") if self.word_at(-2) == ";" => "an arm of several statements needs `{ }`",
             ("`=>`", _) => "an arm is written `value => …`, and the default `_ => …`",
             ("`{`", ":") if before == ")" && !self.ahead(1).starts_line => "a function's result follows `->`",
-            ("`{`", ":" | "then" | "do") => "a block stands between `{` and `}`",
+            ("`{`", ":" | "then" | "do") if self.item_word() != "enum" => "a block stands between `{` and `}`",
             ("`{`" | "`(`", "-") => "a name cannot hold `-`; use `_`",
             ("`)`", ",") => "there are no tuples; write an array, `[a, b]`, or a set, `{a, b}`",
+            ("`]`", ",") if ["var", "type"].contains(&self.item_word()) => {
+                "an array has one index; nest them, as in `array[Row] of array[Column] of T`, and index with `a[i][j]`"
+            }
             ("`]`", ",") => "index one step at a time: `table[i][j]`",
             ("`]`", ":") => "a part of an array is written `a[from..<to]`",
             ("`in`", _) | ("a name", "(") if self.word_at(-1) == "for" || self.word_at(-2) == "for" => {
@@ -127,14 +158,17 @@ impl Parser<'_> {
             }
             (_, ":" | "=") if before == "goal" || before == "require" => "the condition follows the word directly",
             (_, "=") if what == "a value" && before == ">" => "write `>=`, without a space",
+            (_, "=" | ":") if ["enum", "fn", "type", "record"].contains(&self.item_word()) => return None,
+            ("the end of the line" | "`{`", "=>") if self.item_word() != "fn" => "to compare, write `>=`",
             (_, "=") if !what.starts_with("a ") && !what.starts_with("`:`") => "`=` stores a value; `==` compares two",
             (_, "==") if what.starts_with("`=`") => "`=` stores a value; `==` compares two",
             ("the end of the line", "}" | ")" | "]") => "nothing is open here for it to close",
             (_, "is") => "write `==` or `!=`",
-            (_, "|") => "write `or`",
+            (_, "|") if what != "a value" => "write `or`",
             (_, "mod") => "write `%`",
             (_, "if") if what != "`{`" => "a choice of values is written `if c { a } else { b }`",
             (_, "for") => "a `for` after a value stands in brackets, as in `all(… for x in T)` or `[… for x in T]`",
+            _ if ["all", "any", "sum", "count"].contains(&before) => "it is written `all(… for x in T)`",
             ("a value", "not") => "put `( )` round the `not` and its operand",
             _ if before == "?" && self.starts_operand(0) => "a choice of values is written `if c { a } else { b }`",
             _ if before == "mut" => "every `let` can be assigned to; leave out `mut`",
