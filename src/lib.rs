@@ -39,6 +39,7 @@ mod level_place;
 #[doc(hidden)]
 pub mod levels;
 mod map;
+mod method;
 #[allow(dead_code, unused_imports)]
 mod picture;
 #[allow(dead_code, unused_imports)]

@@ -1,6 +1,7 @@
 //! Shortest solutions.
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::method::Method;
 use crate::puzzle::Puzzle;
 use crate::route::Solution;
 use unmaze_search::{BigUint, Limits, Options, Routes, Status, Want};
@@ -39,8 +40,12 @@ impl Puzzle {
     }
 
     pub(crate) fn solve_with(&self, want: Want, options: &Options) -> Result<Answer<'_>> {
+        self.solve_by(Method::Auto, want, options)
+    }
+
+    pub(crate) fn solve_by(&self, method: Method, want: Want, options: &Options) -> Result<Answer<'_>> {
         self.require_goal()?;
-        let (program, found) = self.search(options, |program, options| unmaze_search::solve(program, want, options))?;
+        let (program, found) = self.search(options, |program, options| method.solve(program, want, options))?;
         Ok(Answer {
             status: found.status,
             best: found.best.map(|route| self.solution(route)).transpose()?,

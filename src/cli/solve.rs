@@ -5,6 +5,7 @@ use super::job::{Job, Outcome, Task, stopped_by};
 use super::terminal::{self, BAD, DIM, GOOD, UNSURE};
 use super::{Exit, batch, steps};
 use crate::error::Result;
+use crate::method::Method;
 use crate::solve::Answer;
 use crate::words::{clean, counted, thousands};
 use serde_json::json;
@@ -44,6 +45,9 @@ pub(super) struct Args {
     /// Leave out the table of steps
     #[arg(long, conflicts_with = "steps")]
     brief: bool,
+    /// How to search; every method proves its answer shortest
+    #[arg(long, value_enum, default_value_t, value_name = "METHOD", help_heading = "Engine")]
+    search: Method,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -70,7 +74,7 @@ impl Task for Args {
             None if self.count => Want::Count,
             None => Want::One,
         };
-        let mut answer = job.puzzle.solve_with(want, job.options)?;
+        let mut answer = job.puzzle.solve_by(self.search, want, job.options)?;
         job.explain(&answer.notes);
         let outcome = match answer.status {
             Status::Solved => Outcome::answered("solved"),
