@@ -102,9 +102,15 @@ impl Sketch<'_> {
         let colour = ("colour", (&Value::Int(index as i64), &Type::INT));
         match ty {
             _ if self.is_place(ty) && is_grid => {
-                let radius = ("radius", (&Value::Int(40), &Type::INT));
-                let veil = ("opacity", (&Value::Int(75), &Type::INT));
-                self.add(Figure::Disc, span, &[("at", (value, ty)), colour, radius, veil]);
+                // It repeats the symbol that it covers; else, among several, it has its initial.
+                let is_here =
+                    |mark: &&Mark| mark.figure == Figure::Text && mark.get("at").is_some_and(|at| at.0 == value);
+                let covered = self.marks.iter().find(is_here).and_then(|mark| mark.get("label"));
+                let has_company = self.model.variables.iter().filter(|other| self.is_place(&other.ty)).count() > 1;
+                let initial = variable.name.chars().flat_map(char::to_uppercase).next().filter(|_| has_company);
+                let label =
+                    covered.map_or((initial.map(|c| c as i64).into(), Type::TEXT), |(v, ty)| (v.clone(), ty.clone()));
+                self.add(Figure::Disc, span, &[("at", (value, ty)), colour, ("label", (&label.0, &label.1))]);
             }
             _ if self.is_place(ty) => {
                 self.add(Figure::Disc, span, &[("at", (value, ty)), colour, ("label", (value, ty))])

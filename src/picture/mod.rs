@@ -20,6 +20,8 @@ mod scene;
 pub mod story;
 pub mod svg;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use artist::Artist;
 pub use geometry::{Bounds, CELL, Cell, Point, Pose};

@@ -3,6 +3,8 @@
 mod controls;
 mod guide;
 mod session;
+#[cfg(test)]
+mod tests;
 
 pub use controls::{Controls, Response};
 pub use guide::{Guide, Outlook};

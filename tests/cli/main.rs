@@ -3,9 +3,14 @@
 mod collections;
 mod errors;
 mod explore;
+mod graph;
+mod harness;
 mod harness;
 mod large;
+mod large;
 mod map;
+mod pictures;
+mod play;
 mod readme;
 mod solve;
 mod terminal;

@@ -1,0 +1,69 @@
+//! `unmaze graph`
+
+use crate::harness::{Folder, answer, on_model, unmaze};
+use crate::pictures::{HOSTILE, texts};
+use resvg::usvg::roxmltree::Document;
+use serde_json::Value;
+
+/// From 0, `fall` leads to a dead end, and `on` to the goal at 3.
+const LEDGE: &str =
+    "var n: -1..3 = 0\nmove fall { require n == 0; n = -1 }\nmove on { require n in 0..2; n += 1 }\ngoal n == 3";
+
+fn having(graph: &Value, list: &str, flag: &str) -> Vec<String> {
+    let flagged = graph[list].as_array().unwrap().iter().filter(|item| item[flag] == true);
+    flagged.map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn cast_disk_has_49_states_53_edges_and_one_shortest_route() {
+    let graph = answer(&["graph", "cast-disk"]);
+    assert_eq!((&graph["states"], &graph["length"], &graph["status"]), (&49.into(), &15.into(), &"complete".into()));
+    assert_eq!(graph["edges"].as_array().unwrap().len(), 2 * 53);
+    assert_eq!(having(&graph, "edges", "shortest").concat(), "DRDRDDLULDLDRDR");
+    assert_eq!(having(&graph, "nodes", "goal"), ["a = 6, b = 1"]);
+}
+
+#[test]
+fn a_trap_is_marked_only_where_it_is_proved() {
+    for options in [&["--json"][..], &["--json", "--depth", "1"]] {
+        assert_eq!(having(&on_model("graph", LEDGE, options).exits(0).json(), "nodes", "trap"), ["n = -1"]);
+    }
+    let endless = answer(&["graph", "doomsday", "--depth", "6"]);
+    assert_eq!((&endless["status"], &endless["length"]), (&"partial".into(), &Value::Null));
+    let legend = texts(&on_model("graph", LEDGE, &["--format", "svg"]).exits(0).out);
+    assert!(
+        ["1 trap", "shortest: 3 moves", "start", "goal"].iter().all(|text| legend.iter().any(|t| t == text)),
+        "{legend:?}"
+    );
+}
+
+#[test]
+fn dot_is_the_default_and_quotes_its_labels() {
+    on_model("graph", LEDGE, &[]).exits(0).prints("0 -> 1 [label=\"fall\", cost=1, shortest=false];");
+    on_model("graph", HOSTILE, &[]).exits(0).prints(r#"1 -> 0 [label="␛[31m'\\N&amp;amp;""#);
+}
+
+#[test]
+fn the_extension_chooses_the_format() {
+    let folder = Folder::new().with("odd.maze", HOSTILE);
+    let written = |name: &str| {
+        folder.unmaze(&["graph", "odd.maze", "-o", name]).exits(0);
+        std::fs::read(folder.path().join(name)).unwrap()
+    };
+    let graphml = String::from_utf8(written("g.graphml")).unwrap();
+    let document = Document::parse(&graphml).unwrap();
+    let labels = document.descendants().filter(|node| node.attribute("key") == Some("edge_label"));
+    assert_eq!(labels.filter_map(|node| node.text()).collect::<Vec<_>>(), ["</text><b>", "␛[31m'\\N&amp;"]);
+    assert!(texts(&String::from_utf8(written("g.svg")).unwrap()).contains(&"<script>&: 2 states".to_owned()));
+    assert!(written("g.png").starts_with(b"\x89PNG") && written("g.gv").starts_with(b"digraph"));
+    folder.unmaze(&["graph", "odd.maze", "-o", "g.pdf"]).exits(2).complains(".graphml");
+}
+
+#[test]
+fn limits_are_told() {
+    let cut =
+        unmaze(&["graph", "cast-disk", "--max-states", "10", "--json"]).exits(3).complains("stopped at --max-states");
+    assert_eq!(cut.json()["status"], "limit");
+    let refused = unmaze(&["graph", "doomsday"]).exits(3).complains("more than 200,000 states").complains("--depth");
+    assert_eq!(refused.out, "");
+}
