@@ -33,8 +33,8 @@ pub fn lines(scene: &Scene, columns: usize, rows: usize) -> Option<Vec<String>> 
         return None;
     }
     // With no fonts, the texts are left out.
-    let canvas =
-        png::pixels(&svg::document("", area, scale, &svg::shapes(scene)), 1.0, &usvg::Options::default()).ok()?;
+    let options = usvg::Options { shape_rendering: usvg::ShapeRendering::CrispEdges, ..Default::default() };
+    let canvas = png::pixels(&svg::document("", area, scale, &svg::shapes(scene)), 1.0, &options).ok()?;
     let colour = |x: u32, y: u32| {
         let pixel = canvas.pixel(x, y).filter(|pixel| pixel.is_opaque());
         nearest(pixel.map_or(0xff_ffff, |pixel| u32::from_be_bytes([0, pixel.red(), pixel.green(), pixel.blue()])))
