@@ -82,7 +82,7 @@ impl Compiled {
         self.data.is_empty().then(|| Ground::new(self.target(), part, most_rules, work)).flatten()
     }
 
-    fn quick_ground(&self) -> Option<&Ground> {
+    pub fn quick_ground(&self) -> Option<&Ground> {
         self.quick_ground.get_or_init(|| self.new_ground(Part::Moves, QUICK_GROUNDING)).as_ref()
     }
 

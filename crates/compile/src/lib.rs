@@ -15,10 +15,12 @@ mod layout;
 mod lower;
 mod program;
 mod ranking;
+mod reverse;
 mod run;
 mod schedule;
 mod symmetry;
 
 pub use ground::{Change, Codes, Ground, Rule, Slot, Slots};
 pub use program::{Engine, Options, Program, Trouble};
+pub use reverse::Reversed;
 pub use symmetry::{Asymmetry, Classes};

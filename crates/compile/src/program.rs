@@ -133,6 +133,11 @@ impl Program {
         self.compiled.ground(Part::Goal)
     }
 
+    /// The moves as ground rules, if they can be found in some milliseconds.
+    pub(crate) fn quick_ground(&self) -> Option<&Ground> {
+        self.compiled.quick_ground()
+    }
+
     pub(crate) fn target(&self) -> Target<'_> {
         self.compiled.target()
     }

@@ -40,6 +40,7 @@
 //! their moves' costs), then by their number of free moves, then by their move numbers from the left. The first is
 //! the answer, on any store and any number of threads. Routes that tie on the first two are all *shortest*.
 
+mod both_ends;
 mod checkpoint;
 mod context;
 mod crew;
@@ -56,6 +57,7 @@ mod space;
 mod store;
 mod watch;
 
+pub use both_ends::{Backward, solve_from_both_ends};
 pub use checkpoint::Purpose;
 pub use error::{CheckpointProblem, Error, FaultSite, Stage, Stop};
 pub use graph::{Graph, Link};

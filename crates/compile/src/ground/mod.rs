@@ -85,47 +85,54 @@ pub struct Ground {
 impl Slots {
     /// The slots of a layout, unless one would have too many codes.
     pub(crate) fn of(layout: &Layout) -> Option<Slots> {
-        let mut slots = Slots::default();
-        layout.sites.iter().enumerate().try_for_each(|(variable, site)| slots.add_site(site, variable, true))?;
-        Some(slots)
+        let (slots, largest) = Slots::of_any_size(layout);
+        largest.iter().all(|&largest| largest < crate::ir::MOST_ROOT_VALUES).then_some(slots)
     }
 
-    fn add(&mut self, field: Field, largest: u64, variable: usize) -> Option<()> {
-        if largest > 0 {
-            self.all.push(Slot {
-                field,
-                size: (largest < crate::ir::MOST_ROOT_VALUES).then(|| largest as u32 + 1)?,
-                variable,
-            });
-        }
-        Some(())
+    /// The field of every slot, however large, with its largest code.
+    pub(crate) fn fields(layout: &Layout) -> Vec<(Field, u64)> {
+        let (slots, largest) = Slots::of_any_size(layout);
+        slots.all.iter().map(|slot| slot.field).zip(largest).collect()
     }
 
-    /// A site that is not always used may hold zeros, so it is no permutation.
-    fn add_site(&mut self, site: &Site, variable: usize, is_always_used: bool) -> Option<()> {
-        let first = self.all.len();
-        match site {
-            Site::Scalar(field, codec) => self.add(*field, codec.largest(), variable)?,
-            Site::Row(row) => {
-                self.add_site(&row.apart(), variable, is_always_used)?;
-                self.permutations
-                    .extend((row.is_permutation && is_always_used && row.length > 1).then_some(first..self.all.len()));
+    fn of_any_size(layout: &Layout) -> (Slots, Vec<u64>) {
+        let (mut slots, mut fields, mut largest) = (Slots::default(), Vec::new(), Vec::new());
+        for (variable, site) in layout.sites.iter().enumerate() {
+            slots.add_site(site, true, &mut fields);
+            for &(field, code) in &fields[largest.len()..] {
+                slots.all.push(Slot { field, size: (code as u32).saturating_add(1), variable });
+                largest.push(code);
             }
-            Site::Set(fields, _) => {
-                let mut bits = fields.iter().flat_map(|field| (0..field.bits as usize).map(|bit| field.part(bit, 1)));
-                bits.try_for_each(|bit| self.add(bit, 1, variable))?;
-                self.sets.push(first..self.all.len());
+        }
+        (slots, largest)
+    }
+
+    /// Lists a site's fields and notes their runs. One that is not always used may hold zeros, so it is no permutation.
+    fn add_site(&mut self, site: &Site, is_always_used: bool, fields: &mut Vec<(Field, u64)>) {
+        let first = fields.len();
+        match site {
+            Site::Scalar(field, codec) => fields.extend((codec.largest() > 0).then_some((*field, codec.largest()))),
+            Site::Row(row) => {
+                self.add_site(&row.apart(), is_always_used, fields);
+                self.permutations
+                    .extend((row.is_permutation && is_always_used && row.length > 1).then_some(first..fields.len()));
+            }
+            Site::Set(chunks, _) => {
+                fields.extend(
+                    chunks.iter().flat_map(|chunk| (0..chunk.bits as usize).map(|bit| (chunk.part(bit, 1), 1))),
+                );
+                self.sets.push(first..fields.len());
             }
             Site::Optional(flag, inner) => {
-                self.add(*flag, 1, variable).and_then(|()| self.add_site(inner, variable, false))?
+                fields.push((*flag, 1));
+                self.add_site(inner, false, fields);
             }
-            Site::Parts(sites) => sites.iter().try_for_each(|site| self.add_site(site, variable, is_always_used))?,
+            Site::Parts(sites) => sites.iter().for_each(|site| self.add_site(site, is_always_used, fields)),
             Site::List(length, sites) => {
-                self.add(*length, sites.len() as u64, variable)?;
-                sites.iter().try_for_each(|site| self.add_site(site, variable, false))?;
+                fields.extend((!sites.is_empty()).then_some((*length, sites.len() as u64)));
+                sites.iter().for_each(|site| self.add_site(site, false, fields));
             }
         }
-        Some(())
     }
 }
 

@@ -6,7 +6,7 @@ use unmaze_compile::{Engine, Options, Program};
 use unmaze_lang::Value;
 use unmaze_search::{Edges, Fault, Space};
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("UNMAZE_TEST_MODELS").map_or(usual, |count| count.parse().unwrap())
 }
 

@@ -1,6 +1,7 @@
 //! Every engine is held to the language's evaluator.
 
 mod agreement;
+mod backward;
 mod known;
 mod random_model;
 
