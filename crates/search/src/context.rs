@@ -1,5 +1,6 @@
 //! What every part of one layered search shares.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use crate::crew::{self, Lockers};
@@ -12,6 +13,9 @@ use crate::{Horizon, Options, Progress, Ranking, Space};
 /// The states given to the space at a time: enough to hide the call, few enough that their successors stay in cache.
 pub(crate) const BATCH: usize = 256;
 
+/// Batches shrink until their successors take no more words than this.
+const SUCCESSOR_WORDS: usize = 1 << 16;
+
 pub(crate) struct Context<'a> {
     pub space: &'a dyn Space,
     pub words: usize,
@@ -20,6 +24,7 @@ pub(crate) struct Context<'a> {
     pub budget: Arc<Budget>,
     pub spill: Arc<Spill>,
     pub buffers: Lockers<Buffers>,
+    batch: AtomicUsize,
     ranking: OnceLock<Option<&'a dyn Ranking>>,
     horizon: OnceLock<Horizon>,
 }
@@ -35,6 +40,7 @@ impl<'a> Context<'a> {
             watch,
             spill: Spill::new(options),
             buffers: Lockers::empty(lanes),
+            batch: AtomicUsize::new(BATCH),
             ranking: OnceLock::new(),
             horizon: OnceLock::new(),
         }
@@ -61,6 +67,19 @@ impl<'a> Context<'a> {
 
     pub fn to_states(&self, keys: &mut [u64]) {
         self.ranking().inspect(|ranking| ranking.unrank(keys));
+    }
+
+    /// The words of a batch of states.
+    pub fn batch_words(&self) -> usize {
+        self.batch.load(Relaxed) * self.words
+    }
+
+    /// Learns from a batch and its successors. Where a state has thousands, a full batch could pass the memory limit.
+    pub fn fit_batch(&self, batch: &[u64], successors: &[u64]) {
+        if successors.len() * self.batch_words() > SUCCESSOR_WORDS * batch.len() {
+            let fitting = SUCCESSOR_WORDS * batch.len() / self.words / successors.len();
+            self.batch.fetch_min(fitting.max(1), Relaxed);
+        }
     }
 
     pub fn claim(&self, bytes: usize) -> Claim {

@@ -251,6 +251,7 @@ impl<'c, R: Record> Frontier<'c, R> {
             }
             _ => context.space.expand(batch, successors),
         };
+        context.fit_batch(batch, successors);
         match outcome {
             Ok(()) if successors.is_empty() => {}
             Ok(()) => seen.add(context, lane, successors)?,

@@ -36,6 +36,7 @@ impl Pending {
         let Lane { found, small, by_cost } = &mut *self.lanes.lock(lane);
         found.clear();
         context.space.edges(batch, found)?;
+        context.fit_batch(batch, &found.targets);
         let words = context.words;
         for_width!(words => for (edge, target) in found.edges.iter().zip(found.targets.chunks_exact(words)) {
             match small.get_mut(edge.cost as usize) {

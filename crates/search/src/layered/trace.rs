@@ -16,7 +16,7 @@ use super::history::History;
 use super::hits::{Found, Hits};
 use super::useful::{Useful, add_count};
 use crate::checkpoint::Entry;
-use crate::context::{BATCH, Context};
+use crate::context::Context;
 use crate::crew::Lockers;
 use crate::distance::Distance;
 use crate::memory::pages::release_freed;
@@ -165,7 +165,7 @@ impl Tracer<'_> {
         match self.next().in_memory().filter(few).filter(|_| context.known_horizon() == Some(Horizon::Reversible)) {
             Some(next) => {
                 let mut around = Vec::new();
-                for batch in next.states().chunks(BATCH * context.words) {
+                for batch in next.states().chunks(context.batch_words()) {
                     context.space.expand(batch, &mut around).expect(TRIED);
                     if !Hits::could_hold(context, &around) {
                         return Ok(layer);
@@ -182,7 +182,7 @@ impl Tracer<'_> {
         let (context, mut successors) = (self.context, Vec::new());
         let mut seen = Seen::new(context)?;
         self.next().in_turns(context, |useful| {
-            useful.states().chunks(BATCH * context.words).try_for_each(|batch| {
+            useful.states().chunks(context.batch_words()).try_for_each(|batch| {
                 successors.clear();
                 context.space.expand(batch, &mut successors).expect(TRIED);
                 seen.add(context, 0, &mut successors)?;

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 use super::codec::BLOCK;
 use super::merge::Bench;
 use super::piece::{BLOCKS, Piece, Run};
-use crate::context::{BATCH, Context};
+use crate::context::Context;
 use crate::memory::budget::Claim;
 use crate::{Stop, crew};
 
 /// The most words in a part of loose states, unless one state has more.
 const PART: usize = BLOCKS * BLOCK;
 
-/// The blocks that a thread takes at a time from memory. From disk it takes a whole piece.
+/// The blocks, or batches of loose states, that a thread takes at a time from memory. From disk it takes a whole piece.
 const SHARE: usize = 4;
 
 /// One thread's buffers for reading piles.
@@ -52,14 +52,14 @@ impl Share<'_> {
     ) -> Result<(), Stop> {
         context.watch.check()?;
         match self {
-            Share::Loose(states) => states.chunks(BATCH * context.words).try_for_each(each),
+            Share::Loose(states) => states.chunks(context.batch_words()).try_for_each(each),
             Share::Blocks(piece, blocks) => {
                 let Buffers { code, keys } = &mut *context.buffers.lock(lane);
                 let opened = piece.open(blocks.clone(), code)?;
                 for block in blocks {
                     opened.decode(block, keys);
                     context.to_states(keys);
-                    keys.chunks(BATCH * context.words).try_for_each(&mut each)?;
+                    keys.chunks(context.batch_words()).try_for_each(&mut each)?;
                 }
                 Ok(())
             }
@@ -131,8 +131,8 @@ impl Pile {
     }
 
     pub fn shares(&self, context: &Context) -> impl Iterator<Item = Share<'_>> + Send + use<'_> {
-        let words = context.words;
-        let loose = self.loose.iter().flat_map(move |part| part.states.chunks(BLOCK * words)).map(Share::Loose);
+        let words = SHARE * context.batch_words();
+        let loose = self.loose.iter().flat_map(move |part| part.states.chunks(words)).map(Share::Loose);
         loose.chain(self.pieces.iter().flat_map(|piece| {
             let (blocks, step) = (piece.blocks(), if piece.is_on_disk() { BLOCKS } else { SHARE });
             (0..blocks).step_by(step).map(move |start| Share::Blocks(piece, start..blocks.min(start + step)))
