@@ -1,17 +1,17 @@
 //! Tests that drive the `unmaze` binary. Each module covers a command or a concern.
 
 mod collections;
+mod docs;
 mod errors;
 mod explore;
 mod graph;
 mod harness;
-mod harness;
 mod large;
-mod large;
+mod levels;
 mod map;
 mod pictures;
 mod play;
-mod readme;
+mod puzzles;
 mod solve;
 mod terminal;
 mod verify;

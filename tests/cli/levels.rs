@@ -1,0 +1,56 @@
+//! Level files, through the binary. The readers' own tests are in `src/levels`.
+
+use crate::harness::{Folder, Run, command, finish, unmaze};
+use serde_json::{Value, json};
+
+const WAREHOUSES: &str =
+    "; 仓库\n######\n#@ $.#\n######\n\n; No keeper\n#####\n# $.#\n#####\n\n5#|#@$.#|5#\nTitle: Short\nAuthor: Us\n";
+
+fn column(run: &Run, field: &str) -> Value {
+    run.rows().iter().map(|row| row[field].clone()).collect()
+}
+
+#[test]
+fn a_collection_needs_no_puzzle_name_and_a_bad_level_spares_the_rest() {
+    let run = Folder::new().with("set.xsb", WAREHOUSES).unmaze(&["solve", "set.xsb", "--json"]).exits(2);
+    assert_eq!(column(&run, "status"), json!(["solved", "error", "solved"]));
+    assert_eq!(column(&run, "title"), json!(["仓库", "No keeper", "Short"]));
+    run.complains("set.xsb:7").complains("there is no keeper");
+}
+
+#[test]
+fn the_way_that_a_file_is_saved_changes_nothing() {
+    let windows = WAREHOUSES.replace('\n', " \t\r\n");
+    let utf16: Vec<u8> = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, encoding_rs::GBK.encode(&windows).0.into(), format!("\u{feff}{windows}").into()] {
+        let run =
+            Folder::new().with("SET.SOK", bytes).unmaze(&["solve", "SET.SOK", "--level", "1,3", "--json"]).exits(0);
+        assert_eq!([column(&run, "title"), column(&run, "notation")], [json!(["仓库", "Short"]), json!(["rR", "R"])]);
+    }
+}
+
+#[test]
+fn levels_come_from_standard_input() {
+    let rows = b"02 ooBoooooBoooAABooooooooooooooooooooo 14\n............AA......................\n";
+    let run = finish(&mut command(&["solve", "rush-hour", "-", "--json"]), rows).exits(0);
+    assert_eq!(column(&run, "notation"), json!(["B+3 A+4", "A+4"]));
+    let run = finish(&mut command(&["solve", "tiles", "-", "--json"]), b"1  1 2 3 4 5 6 0 7 8\n2  1 2 3 4 5 0 7 8 6\n");
+    assert_eq!(column(&run.exits(0), "notation"), json!(["L L", "U"]));
+}
+
+#[test]
+fn any_model_reads_a_file_of_its_grids() {
+    let model = "param board = grid \"SG\"\nparam stride = 1\nvar at: board.cells = board.one(\"S\")\n\
+        move hop(d: Dir) { at = (at + d * stride)? }\ngoal board[at] == \"G\"";
+    let folder = Folder::new().with("hop.maze", model).with("hops.txt", "Short hops\nS...G\n\nS...G\nstride = 2\n");
+    let run = folder.unmaze(&["solve", "hop.maze", "hops.txt", "--json"]).exits(0);
+    assert_eq!([column(&run, "title"), column(&run, "length")], [json!(["Short hops", null]), json!([4, 2])]);
+}
+
+#[test]
+fn an_argument_that_is_neither_file_nor_level_names_both_readings() {
+    for argument in ["boards", "boards.txt"] {
+        let run = unmaze(&["solve", "rush-hour", argument]).exits(2);
+        run.complains(&format!("there is no file `{argument}`")).complains("typed in place");
+    }
+}
