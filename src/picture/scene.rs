@@ -135,6 +135,9 @@ impl Scene {
             scenes: [before, self],
         };
         pairing.pair_by(false, |shape| (shape.statement, shape.look(), shape.spot()));
+        pairing.pair_by(false, |shape| {
+            (shape.statement, shape.label.as_ref().map(|label| label.text.clone()), shape.spot())
+        });
         pairing.pair_by(true, |shape| (shape.statement, shape.look()));
         pairing.pair_by(true, |shape| shape.statement);
         let partners = pairing.partners;

@@ -70,6 +70,9 @@ pub fn draw(whole: &StateGraph, labels: &[String], title: &str, unit: &str) -> S
     let extent = Bounds::around(points.iter().copied()).size();
     // A crowded graph is spread out until each state has some room.
     let crowding = (points.len() as f64 / ((extent.x + 1.0) * (extent.y + 1.0))).sqrt().max(1.0);
+    let links_each = whole.links().count() as f64 / points.len() as f64;
+    let crowding =
+        crowding * (links_each / 2.0).clamp(1.0, 2.0).powf(if points.len() <= MOST_NAMED { 1.0 } else { 0.5 });
     let scale = (MOVE_PIXELS * crowding).min(MOST_PIXELS / extent.x.max(extent.y).max(1.0));
     let room = scale / crowding;
     let (radius, is_named) = ((room * 0.26).max(1.1), room >= ROOMY && points.len() <= MOST_NAMED);
@@ -92,7 +95,7 @@ impl Drawing<'_> {
     fn line(&self, from: u32, to: u32, has_head: bool, path: &mut String) {
         let [from, to] = [from, to].map(|state| self.points[state as usize]);
         let way = (to - from).unit();
-        if self.radius < 4.0 {
+        if self.radius < 8.0 {
             let _ = write!(path, "M{from}L{to}");
             return;
         }
@@ -114,9 +117,8 @@ impl Drawing<'_> {
             }
         }
         self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.4).sqrt().min(self.radius * 0.22)) + "\n");
-        let mut named = HashSet::new();
         for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
-            if whole.is_route_link(from, link) && label.width() <= 12 && named.insert((from, link.to)) {
+            if whole.is_on_route(from) && whole.hint(from) == Some(link) && label.width() <= 12 {
                 let [from, to] = [from, link.to].map(|state| self.points[state as usize]);
                 let label = Label::new(label, 12.0, Colour::INK);
                 let side = (to - from).unit().leftward();
@@ -155,16 +157,20 @@ impl Drawing<'_> {
         }
     }
 
-    /// Draws the shortest routes, and marks the start and the goals at which they end.
+    /// Draws the shortest routes, and marks the start and the goal at which the first ends.
     fn routes(&mut self) {
         let (whole, mut path) = (self.whole, String::new());
-        let links: Vec<_> = whole.links().filter(|&(from, link)| whole.is_route_link(from, link)).collect();
-        links.iter().for_each(|(from, link)| self.line(*from, link.to, true, &mut path));
-        // Where the shortest routes are a thicket, heavy lines would hide all else.
-        let thinning = (3.0 * whole.to_goal(0).unwrap_or(0) as f64 / links.len().max(1) as f64).clamp(0.4, 1.0);
-        self.body += &(svg::stroke(&path, Colour::INK, (self.radius * 0.17).max(1.6) * thinning) + "\n");
-        let ends = whole.states().filter(|&state| whole.graph.is_goal(state) && whole.is_on_route(state));
-        for (state, word) in [(0, "start")].into_iter().chain(ends.take(4).map(|state| (state, "goal"))) {
+        let links = whole.links().filter(|&(from, link)| whole.is_route_link(from, link));
+        links.for_each(|(from, link)| self.line(from, link.to, self.is_named, &mut path));
+        // The shortest routes may be a thicket, so only the first is heavy.
+        let width = (self.radius * 0.17).max(2.2);
+        self.body += &(svg::stroke(&std::mem::take(&mut path), Colour::INK, width * 0.3) + "\n");
+        let mut goal = 0;
+        while let Some(link) = whole.hint(goal) {
+            self.line(std::mem::replace(&mut goal, link.to), link.to, true, &mut path);
+        }
+        self.body += &(svg::stroke(&path, Colour::INK, width) + "\n");
+        for (state, word) in [(0, "start")].into_iter().chain(whole.graph.is_goal(goal).then_some((goal, "goal"))) {
             let (at, radius) = (self.points[state as usize], self.radius.max(3.0) + 3.5);
             let label = Label::new(word, 13.0, Colour::PAPER);
             let ring = svg::stroke(&Outline::disc(radius).path, Colour::INK, 2.0);
