@@ -37,12 +37,16 @@ struct Results(anstream::Stdout);
 impl Write for Results {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         clear_progress();
-        self.0.write_all(bytes).map(|()| bytes.len())
+        self.0.write_all(bytes).map(|()| bytes.len()).map_err(explained)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.0.flush().map_err(explained)
     }
+}
+
+fn explained(cause: io::Error) -> io::Error {
+    io::Error::new(cause.kind(), format!("cannot write to standard output: {cause}"))
 }
 
 /// A value as JSON, with every control character escaped.

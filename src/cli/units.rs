@@ -30,9 +30,11 @@ pub(super) fn bytes(text: &str) -> Result<u64, String> {
     let scaled = || {
         let (number, unit) = quantity(text)?;
         let prefix = unit.strip_suffix("ib").or_else(|| unit.strip_suffix('b')).unwrap_or(&unit);
-        Some((number * 1024f64.powi(power(prefix)?)) as u64)
+        // Nobody who writes `--memory 512` means bytes.
+        let lacks_unit = unit.is_empty() && number > 0.0 && number < f64::from(1 << 20);
+        (!lacks_unit).then_some((number * 1024f64.powi(power(prefix)?)) as u64)
     };
-    scaled().ok_or_else(|| "expected a size, as in 256M or 1.5G".to_owned())
+    scaled().ok_or_else(|| "expected a size with its unit, as in 256M or 1.5G".to_owned())
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
@@ -78,6 +80,6 @@ mod tests {
             assert!(count(text).is_err() && bytes(text).is_err() && duration(text).is_err(), "{text}");
             assert!(threads(text).is_err(), "{text}");
         }
-        assert!(count("1.5").is_err() && threads("0").is_err());
+        assert!(count("1.5").is_err() && bytes("512").is_err() && threads("0").is_err());
     }
 }
