@@ -10,11 +10,11 @@ use crate::picture::story::{self, Frame};
 use crate::picture::{Artist, chart, move_map, svg};
 use crate::play::Choice;
 use crate::puzzle::Puzzle;
+use crate::route::Step;
 use crate::verify::Verdict;
 use crate::words::{counted, some_of, thousands};
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use unmaze_lang::{Value, limits::SHAPES};
+use unmaze_lang::limits::SHAPES;
 use unmaze_search::{Extent, Status, Want};
 
 const EXAMPLES: &str = "\
@@ -136,10 +136,7 @@ impl Args {
             terminal::note(&format!("there is no solution to draw: {reason}"));
             return Ok(Err(exit));
         };
-        let choice = |(step, label): (Result<crate::route::Step>, String)| {
-            step.map(|step| Choice { id: step.id, label, wording: None, cost: step.cost, state: step.after })
-        };
-        puzzle.steps(&best.ids).zip(best.moves).map(choice).collect::<Result<_>>().map(Ok)
+        choices(puzzle, &best.ids, best.moves).map(Ok)
     }
 
     fn story(&self, puzzle: &Puzzle, route: &[Choice]) -> Result<String> {
@@ -179,31 +176,19 @@ fn frame(puzzle: &Puzzle, artist: &mut Artist, route: &[Choice], number: usize) 
 
 /// The moves that a text names. Where moves share labels, they are those that end where `verify` does.
 fn given_route(puzzle: &Puzzle, text: &str) -> Result<Vec<Choice>> {
-    let (model, replay) = (puzzle.model(), puzzle.verify_from("--moves", text)?);
+    let replay = puzzle.verify_from("--moves", text)?;
     if let Verdict::Illegal { step, label, .. } = &replay.verdict {
         let error = Error::input(format!("move {step}, `{label}`, is not available"));
         return Err(error
             .note(format!("state: {}", replay.state))
             .note(format!("available: {}", some_of(&replay.available, 20))));
     }
-    // After each label, the states that it may lead to, each with the state before it and the move.
-    let mut fronts: Vec<BTreeMap<Vec<Value>, (Vec<Value>, Choice)>> = Vec::new();
-    let mut states = vec![model.start().to_vec()];
-    for label in &replay.moves {
-        let tries = states.iter().flat_map(|state| (0..model.move_count()).map(move |id| (state, id)));
-        let named = tries.filter(|(state, id)| model.label(*id, state).is_ok_and(|own| own == *label));
-        let made = named.filter_map(|(state, id)| Some((state.clone(), Choice::of(model, id, state).ok()??)));
-        let front: BTreeMap<_, _> = made.map(|(before, choice)| (choice.state.clone(), (before, choice))).collect();
-        states = front.keys().cloned().collect();
-        fronts.push(front);
-    }
-    let mut state = states.into_iter().find(|state| model.describe(state) == replay.state).unwrap_or_default();
-    let step_back = |mut front: BTreeMap<_, _>| {
-        let (before, choice) = front.remove(&state)?;
-        state = before;
-        Some(choice)
+    choices(puzzle, &replay.ids, replay.moves)
+}
+
+fn choices(puzzle: &Puzzle, ids: &[u32], labels: Vec<String>) -> Result<Vec<Choice>> {
+    let choice = |(step, label): (Result<Step>, String)| {
+        step.map(|step| Choice { id: step.id, label, wording: None, cost: step.cost, state: step.after })
     };
-    let mut route: Vec<Choice> = fronts.into_iter().rev().map_while(step_back).collect();
-    route.reverse();
-    Ok(route)
+    puzzle.steps(ids).zip(labels).map(choice).collect()
 }

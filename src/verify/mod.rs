@@ -4,12 +4,14 @@
 
 mod labels;
 mod reading;
+mod trail;
 
 use crate::error::{Error, Place, Result};
 use crate::puzzle::{Puzzle, reached_by};
 use crate::words::thousands;
 use labels::Labels;
 use std::collections::{BTreeMap, HashSet};
+use trail::Trail;
 use unmaze_lang::{Attempt, Span, Value};
 
 /// The most states that a route with shared labels may stand for.
@@ -31,6 +33,8 @@ pub struct Replay {
     pub available: Vec<String>,
     /// Anything odd that does not change the verdict.
     pub remarks: Vec<String>,
+    /// The numbers of the moves that could be made.
+    pub(crate) ids: Vec<u32>,
 }
 
 /// How a route ends.
@@ -53,8 +57,8 @@ pub enum Verdict {
     },
 }
 
-/// Each state that the moves so far may have reached, with the least length of getting there.
-type Front = BTreeMap<Vec<Value>, u64>;
+/// Each state that the moves so far may have reached, with the shortest way of getting there.
+type Front = BTreeMap<Vec<Value>, Trail>;
 
 /// A move that a label may stand for: a state's position in the front, and the move's number.
 type Pick = (usize, u32);
@@ -81,10 +85,10 @@ impl Puzzle {
         let model = self.model();
         let Played { moves, front, illegal, remarks } = reading::play(self, &Labels::of(model), file, route)?;
         let mut ends = Vec::new();
-        for (state, &length) in &front {
+        for (state, trail) in &front {
             let is_goal = illegal.is_none()
                 && model.is_goal(state).map_err(|error| self.error_in(state, None, error).note(reached_by(&moves)))?;
-            ends.push((!is_goal, length, state));
+            ends.push((!is_goal, trail.length, state));
         }
         let (falls_short, length, state) = ends.into_iter().min().expect("a front is never empty");
         let verdict = match illegal {
@@ -95,7 +99,9 @@ impl Puzzle {
             None if falls_short => Verdict::Unfinished,
             None => Verdict::Solved,
         };
-        Ok(Replay { verdict, moves, length, state: model.describe(state), available: self.available(&front), remarks })
+        let ids = front[state].ids();
+        let (moves, available) = (self.labels(&ids)?.0, self.available(&front));
+        Ok(Replay { verdict, moves, length, state: model.describe(state), available, remarks, ids })
     }
 
     fn available(&self, front: &Front) -> Vec<String> {
@@ -110,12 +116,14 @@ impl Puzzle {
         let states: Vec<_> = front.iter().collect();
         let (mut next, mut refusal) = (Front::new(), None);
         for &(position, id) in picks {
-            let (state, length) = states[position];
+            let (state, trail) = states[position];
             let attempt = self.model().attempt(id, state);
             match attempt.map_err(|error| self.error_in(state, Some(id), error).note(reached_by(earlier)))? {
                 Attempt::Made { state, cost } => {
-                    let least = next.entry(state).or_insert(u64::MAX);
-                    *least = (length + u64::from(cost)).min(*least);
+                    let longer = trail.then(id, cost);
+                    if next.get(&state).is_none_or(|known| longer.length < known.length) {
+                        next.insert(state, longer);
+                    }
                 }
                 // The move that got farthest is the likeliest to be the one meant.
                 Attempt::Refused(span) => refusal = refusal.max(Some(span)),

@@ -3,7 +3,7 @@
 //! The longest label is tried first, and a shorter one only if the rest of the text then cannot be read.
 
 use super::labels::{Labels, tidy};
-use super::{Front, Pick, Played};
+use super::{Front, Pick, Played, Trail};
 use crate::error::{Error, Place, Result};
 use crate::puzzle::Puzzle;
 use crate::words::{shortened, some_of};
@@ -16,7 +16,7 @@ const COMMAS: [&str; 2] = [",", "，"];
 const VISITS: u8 = 16;
 
 pub(super) fn play(puzzle: &Puzzle, labels: &Labels, file: &str, route: &str) -> Result<Played> {
-    let start = Front::from([(puzzle.model().start().to_vec(), 0)]);
+    let start = Front::from([(puzzle.model().start().to_vec(), Trail::default())]);
     match json_labels(route) {
         Some(words) => play_words(puzzle, labels, start, &words),
         None => {

@@ -72,8 +72,14 @@ fn a_sokoban_file_needs_no_puzzle_name() {
 
 #[test]
 fn a_level_too_large_for_its_share_of_memory_runs_again_alone() {
-    let levels = "discs = 8\n\n".repeat(3) + &"discs = 1\n\n".repeat(61);
-    let args = ["explore", "hanoi", "-", "--threads", "64", "--memory", "32M", "--json"];
-    let run = finish(&mut command(&args), levels.as_bytes()).exits(0);
-    assert_eq!(run.rows()[..4].iter().map(|row| &row["states"]).collect::<Vec<_>>(), [65536, 65536, 65536, 4]);
+    // A binary tree, whose second variable only keeps a bitmap from holding it.
+    let model = "param last = 1\nvar n = 1\nvar m = 0\nmove down(b: 0..1) { require n <= last; n = 2 * n + b; m = n }";
+    let levels = "last = 150000\n\n".to_owned() + &"last = 1\n\n".repeat(63);
+    let folder = Folder::new().with("tree.maze", model).with("levels.txt", levels);
+    let explore = |more: &[&str]| {
+        folder.unmaze(&[&["explore", "tree.maze", "levels.txt", "--disk", "0", "--json"], more].concat())
+    };
+    assert_eq!(explore(&["--level", "1", "--memory", "1M"]).exits(3).json()["limit"], "memory");
+    let rows = explore(&["--threads", "64", "--memory", "64M"]).exits(0).rows();
+    assert_eq!([&rows[0]["states"], &rows[63]["states"]], [300_001, 3]);
 }

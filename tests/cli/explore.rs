@@ -31,3 +31,22 @@ fn thousands_of_layers_fit_on_a_screen() {
     let run = on_model("explore", "var n: 0..4999 = 0\nmove on { require n < 4999; n += 1 }", &[]).prints("4900..4999");
     assert!(run.out.lines().count() < 60);
 }
+
+const MIRROR: &str = "
+var n: -3..3 = 0
+move step(by in [-1, 1]) { require n + by in -3..LAST; n += by }
+symmetry mirror { n = -n }
+";
+
+#[test]
+fn symmetric_states_count_once() {
+    let found = on_model("explore", &MIRROR.replace("LAST", "3"), &["--symmetry", "--json"]).exits(0).json();
+    assert_eq!(found["layers"], json!([1, 1, 1, 1]));
+    on_model("explore", STAIRS, &["--symmetry"]).exits(2).complains("declares no `symmetry`");
+}
+
+#[test]
+fn a_false_symmetry_is_reported_at_its_line() {
+    on_model("explore", &MIRROR.replace("LAST", "2"), &["--symmetry"]).exits(2).complains("test.maze:4:");
+    on_model("check", &MIRROR.replace("LAST", "2"), &[]).exits(2).complains("test.maze:4:");
+}

@@ -63,7 +63,7 @@ fn an_ambiguous_text_with_a_bad_end_is_refused_at_once() {
 #[test]
 fn default_labels_keep_their_commas() {
     let model = "var n = 0\nmove pour(a: 0..1, b: 0..1) { n += 1 }";
-    assert_eq!(moves_read(model, "pour(0, 1), pour(1,0)pour(1,  1)"), ["pour(0, 1)", "pour(1,0)", "pour(1, 1)"]);
+    assert_eq!(moves_read(model, "pour(0, 1), pour(1,0)pour(1,  1)"), ["pour(0, 1)", "pour(1, 0)", "pour(1, 1)"]);
 }
 
 #[test]
