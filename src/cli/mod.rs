@@ -1,7 +1,7 @@
 //! The command line. It is no part of the library's interface.
 //!
 //! Each subcommand is a file with an `Args` and a `run`. One that answers a question about each level implements
-//! [`job::Task`] and hands itself to [`batch::run`].
+//! `job::Task` and hands itself to `batch::run`.
 
 mod args;
 mod batch;
