@@ -40,15 +40,12 @@ mod level_place;
 pub mod levels;
 mod map;
 mod method;
-#[allow(dead_code, unused_imports)]
 mod picture;
-#[allow(dead_code, unused_imports)]
 mod play;
 mod puzzle;
 mod route;
 mod rules;
 mod solve;
-#[allow(dead_code)]
 mod state_graph;
 mod table;
 mod verify;

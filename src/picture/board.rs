@@ -15,6 +15,7 @@ pub enum Ground {
     Outside,
 }
 
+/// The row and the column of the cell with this number.
 pub fn cell_of(shape: unmaze_lang::Shape, number: i64) -> Cell {
     (number / shape.width, number % shape.width)
 }

@@ -24,6 +24,7 @@ pub mod terminal;
 mod tests;
 
 pub use artist::Artist;
+pub use board::cell_of;
 pub use geometry::{Bounds, CELL, Cell, Point, Pose};
 pub use outline::Outline;
 pub use palette::Colour;

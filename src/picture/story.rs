@@ -39,11 +39,12 @@ fn caption(frame: &Frame, at: Point, size: f64, room: f64) -> String {
 /// The frames in rows, each above its caption.
 pub fn storyboard(frames: &[Frame], title: &str) -> String {
     let stage = stage(frames);
-    // Wide scenes, and those with much in them, get larger panels.
-    let scale = (PANEL / (stage.size().x * stage.size().y).sqrt())
+    // A long story gets smaller panels, and a scene with much in it larger ones.
+    let side = PANEL * (16.0 / frames.len() as f64).powf(0.3).clamp(0.6, 1.0);
+    let scale = (side / (stage.size().x * stage.size().y).sqrt())
         .clamp(0.17, svg::SCALE)
         .min(BOARD_WIDTH / 2.0 / stage.size().x);
-    let panel = Point::new((stage.size().x * scale).max(120.0), stage.size().y * scale + CAPTION_HEIGHT);
+    let panel = Point::new((stage.size().x * scale).max(100.0), stage.size().y * scale + CAPTION_HEIGHT);
     let rows = frames.len().div_ceil((BOARD_WIDTH / panel.x).max(1.0) as usize);
     let columns = frames.len().div_ceil(rows);
     let heading = Label::new(title, 20.0, Colour::INK).within(panel.x * columns as f64);
@@ -66,6 +67,9 @@ struct Track<'a> {
     /// Sorts it just in front of the shape that it first followed.
     depth: (usize, usize),
 }
+
+/// The frame in which something appears, and the one in which it goes, if it does.
+type Spell = (usize, Option<usize>);
 
 /// The timing of an animation.
 struct Clock {
@@ -131,8 +135,8 @@ impl Clock {
         format!(r#"values="{values}" keyTimes="{moments}" dur="{seconds:.2}s" repeatCount="indefinite""#)
     }
 
-    /// `content`, seen only from the first frame of each spell until its second.
-    fn shown(&self, content: String, spells: &[(usize, Option<usize>)]) -> String {
+    /// `content`, seen only during the spells.
+    fn shown(&self, content: String, spells: &[Spell]) -> String {
         if spells == [(0, None)] {
             return content;
         }
@@ -171,7 +175,7 @@ impl Clock {
     }
 
     fn track(&self, track: &Track) -> String {
-        let mut looks: Vec<(&Shape, Vec<(usize, Option<usize>)>)> = Vec::new();
+        let mut looks: Vec<(&Shape, Vec<Spell>)> = Vec::new();
         let mut known = HashMap::new();
         for (position, &(frame, shape)) in track.changes.iter().enumerate() {
             let Some(shape) = shape else { continue };

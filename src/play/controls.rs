@@ -4,7 +4,7 @@
 //! It is *grabbed* at its first cell parameter, or else at what it changes, and *dropped* where that ends up.
 
 use super::Choice;
-use crate::picture::{Artist, Bounds, Point, Scene, Shape};
+use crate::picture::{Artist, Bounds, Point, Scene, Shape, cell_of};
 use std::collections::HashMap;
 use unmaze_lang::{DIRECTIONS, Kind, Model, Value};
 
@@ -144,9 +144,7 @@ impl Gesture {
         let mut cells = Vec::new();
         for (parameter, argument) in rule.parameters.iter().zip(&arguments) {
             match (parameter.ty.present().kind(), argument) {
-                (Some(Kind::Cell(shape)), Value::Int(cell)) => {
-                    cells.push(Bounds::of_cell((cell / shape.width, cell % shape.width)))
-                }
+                (Some(Kind::Cell(shape)), Value::Int(cell)) => cells.push(Bounds::of_cell(cell_of(*shape, *cell))),
                 (Some(kind), Value::Int(way)) if kind.is_direction() => self.direction = Some(*way as usize),
                 _ => {}
             }

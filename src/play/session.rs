@@ -39,10 +39,6 @@ impl Session {
         Session { model: program.model().clone(), made: Vec::new(), guide: Guide::new(program) }
     }
 
-    pub fn model(&self) -> &Model {
-        &self.model
-    }
-
     pub fn state(&self) -> &[Value] {
         self.made.last().map_or(self.model.start(), |last| &last.state)
     }
@@ -83,14 +79,5 @@ impl Session {
     /// How far the goal is, and the move that leads toward it.
     pub fn outlook(&mut self) -> Result<Outlook, Diagnostic> {
         self.guide.outlook(self.made.last().map_or(self.model.start(), |last| &last.state))
-    }
-
-    /// The length of a shortest solution from the start, if that can be found.
-    pub fn shortest(&mut self) -> Result<Option<u64>, Diagnostic> {
-        Ok(match self.guide.outlook(self.model.start())? {
-            Outlook::Solved => Some(0),
-            Outlook::Open { left, .. } => Some(left),
-            Outlook::Lost | Outlook::Unknown => None,
-        })
     }
 }

@@ -6,7 +6,7 @@ pub mod picture;
 use crate::picture::{Point, layout};
 use unmaze_compile::{Program, Trouble};
 use unmaze_lang::Value;
-use unmaze_search::{Edges, Error, Extent, Graph, Link, Options, Space, Stage};
+use unmaze_search::{Edges, Error, Extent, Graph, Link, Space, Stage};
 
 /// Runs a search, and again with wider numbers if one outgrew its bits. `program` is left as the one that ran.
 pub fn with_room<T>(program: &mut Program, search: impl Fn(&Program) -> Result<T, Error>) -> Result<T, Error> {
@@ -30,12 +30,6 @@ pub struct StateGraph {
 }
 
 impl StateGraph {
-    /// Writes out as much as the limits allow. After a fault, `program` can explain it.
-    pub fn build(program: &mut Program, options: &Options) -> Result<StateGraph, Error> {
-        let graph = with_room(program, |program| Graph::build(program, options))?;
-        Ok(StateGraph::of(program, graph))
-    }
-
     /// Works out the distances and traps of a graph that was built from `program`.
     pub fn of(program: &Program, graph: Graph) -> StateGraph {
         let (to_goal, hints) = (graph.distances_to_goal(), graph.hints());

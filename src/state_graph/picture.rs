@@ -117,13 +117,17 @@ impl Drawing<'_> {
             }
         }
         self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.4).sqrt().min(self.radius * 0.22)) + "\n");
+        let mut taken = self.points.clone();
         for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
             if whole.is_on_route(from) && whole.hint(from) == Some(link) && label.width() <= 12 {
                 let [from, to] = [from, link.to].map(|state| self.points[state as usize]);
                 let label = Label::new(label, 12.0, Colour::INK);
                 let side = (to - from).unit().leftward();
                 let gap = 5.0 + (side.x.abs() * label.extent().x + side.y.abs() * label.extent().y) / 2.0;
-                self.body += &svg::text(&label, (from + to) * 0.5 + side * gap, "");
+                let clearance = |at: &Point| taken.iter().map(|&other| (other - *at).length() as u64).min();
+                let at = [-gap, gap].map(|gap| (from + to) * 0.5 + side * gap).into_iter().max_by_key(clearance);
+                taken.extend(at);
+                self.body += &svg::text(&label, at.unwrap_or(from), "");
             }
         }
     }

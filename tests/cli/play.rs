@@ -13,6 +13,14 @@ fn moves_are_given_by_label_number_or_direction() {
 }
 
 #[test]
+fn a_cell_picks_a_piece_and_a_direction_or_a_cell_moves_it() {
+    let run = play(&["rush-hour", "..B./AAB./..../...."], "a4\nc1\nc4\nb2\nright\nd2\n");
+    run.prints("No move starts or ends there")
+        .prints("Which one?")
+        .prints("Solved in 3 moves (it can be done in 2): B+2 A+1 A+1");
+}
+
+#[test]
 fn a_hint_the_moves_left_undo_and_restart() {
     let run = play(&["cast-disk", "--moves-left"], "undo\nhint\nD\nR\nundo\nrestart\nD\nsideways\nquit\nR\n");
     let left: Vec<&str> = run.out.lines().filter_map(|line| line.strip_suffix(" moves to go")).collect();

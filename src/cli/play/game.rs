@@ -3,7 +3,7 @@
 use super::Args;
 use crate::cli::terminal::{BAD, BOLD, DIM, GOOD, UNSURE};
 use crate::error::{Error, Result};
-use crate::picture::{Artist, Scene, mosaic, terminal};
+use crate::picture::{Artist, Point, Scene, cell_of, mosaic, terminal};
 use crate::play::{Choice, Controls, Outlook, Response, Session};
 use crate::puzzle::Puzzle;
 use crate::words::{clean, counted, shortened};
@@ -17,6 +17,8 @@ pub(super) enum Action {
     Move(usize),
     /// A position in [`DIRECTIONS`].
     Arrow(usize),
+    /// A cell, by its centre.
+    Point(Point),
     Hint,
     Undo,
     Restart,
@@ -34,7 +36,7 @@ pub(super) struct Game<'a> {
     pub controls: Option<Controls>,
     /// What the menu calls each choice.
     pub numbers: Vec<String>,
-    /// The choices that the last arrow could mean.
+    /// The choices that the last arrow or cell could mean.
     pub narrowed: Vec<usize>,
     pub hinted: Option<usize>,
     /// The answer to the last action.
@@ -117,16 +119,27 @@ impl<'a> Game<'a> {
             ("undo", _) => Action::Undo,
             ("restart", _) => Action::Restart,
             ("quit" | "exit", _) => Action::Quit,
-            _ => DIRECTIONS.iter().position(|(name, ..)| *name == word).map_or_else(
-                || {
-                    Action::Unknown(format!(
-                        "`{}` is not a move here. Type a number, hint, undo, restart or quit.",
-                        shortened(line, LONGEST_ENTRY)
-                    ))
-                },
-                Action::Arrow,
-            ),
+            _ if let Some(way) = DIRECTIONS.iter().position(|(name, ..)| *name == word) => Action::Arrow(way),
+            _ if let Some(grid) = &self.scene.grid
+                && let Some(cell) = grid.shape.cell(&word) =>
+            {
+                Action::Point(Point::of_cell(cell_of(grid.shape, cell)))
+            }
+            _ => {
+                let line = shortened(line, LONGEST_ENTRY);
+                Action::Unknown(format!("`{line}` is not a move here. Type a number, hint, undo, restart or quit."))
+            }
         }
+    }
+
+    fn respond(&mut self, ask: impl Fn(&Controls, &[usize]) -> Response, refusal: String) -> Result<bool> {
+        let narrowed = std::mem::take(&mut self.narrowed);
+        (self.narrowed, self.message) = match ask(self.controls(), &narrowed) {
+            Response::Play(choice) => return self.act(Action::Move(choice)),
+            Response::Narrow(choices) => (choices, "Which one? Type its number.".to_owned()),
+            Response::Nothing => (Vec::new(), refusal),
+        };
+        Ok(!self.narrowed.is_empty())
     }
 
     /// Says whether the screen has changed, apart from the message.
@@ -136,14 +149,14 @@ impl<'a> Game<'a> {
                 self.session.play(self.choices[choice].id).map_err(|error| self.error(error))?;
                 String::new()
             }
-            Action::Arrow(direction) => match self.controls().arrow(direction, &[]) {
-                Response::Play(choice) => return self.act(Action::Move(choice)),
-                Response::Narrow(choices) => {
-                    (self.narrowed, self.message) = (choices, "Which one? Type its number.".to_owned());
-                    return Ok(true);
-                }
-                Response::Nothing => format!("No move goes {}.", DIRECTIONS[direction].0.replace('_', "-")),
-            },
+            Action::Arrow(way) => {
+                let refusal = format!("No move goes {}.", DIRECTIONS[way].0.replace('_', "-"));
+                return self.respond(|controls, narrowed| controls.arrow(way, narrowed), refusal);
+            }
+            Action::Point(point) => {
+                let refusal = "No move starts or ends there.".to_owned();
+                return self.respond(|controls, narrowed| controls.click(point, narrowed), refusal);
+            }
             Action::Hint => self.hint()?,
             Action::Undo => self.session.undo().map_or("There is nothing to undo.".to_owned(), |_| String::new()),
             Action::Restart => {

@@ -17,7 +17,7 @@ Examples:
   printf '%s\\n' +7 /2 hint | unmaze play doomsday
 
 Keys: the arrows or a move's number; h for a hint, u to undo, r to restart, q to quit.
-From a pipe, each line is a move's number or label, a direction, or hint, undo, restart or quit.";
+From a pipe, each line is a move's number or label, a direction, a cell, or hint, undo, restart or quit.";
 
 /// The bytes of a line that are read as one command.
 const LONGEST_LINE: u64 = 1 << 16;
