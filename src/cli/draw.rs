@@ -30,7 +30,7 @@ Examples:
 const MOST_PANELS: usize = 120;
 const MOST_FRAMES: usize = 5_000;
 /// The shapes in all the frames of a storyboard or an animation.
-const MOST_SHAPES: usize = 10 * SHAPES;
+const MOST_SHAPES: usize = 5 * SHAPES;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("subject").args(["storyboard", "animate", "map", "census"])))]
@@ -140,15 +140,18 @@ impl Args {
     }
 
     fn story(&self, puzzle: &Puzzle, route: &[Choice]) -> Result<String> {
-        let least = route.len().div_ceil(if self.animate { MOST_FRAMES } else { MOST_PANELS }).max(1);
+        let mut artist = Artist::new(puzzle.model());
+        let affordable = MOST_SHAPES / 2 / frame(puzzle, &mut artist, route, 0)?.scene.weight();
+        let most = affordable.clamp(1, if self.animate { MOST_FRAMES } else { MOST_PANELS });
+        let least = route.len().div_ceil(most).max(1);
         let every = self.every.map_or(least, NonZeroUsize::get);
         if self.every.is_none() && every > 1 {
             terminal::note(&format!("this draws one move in {every}; `--every 1` draws them all"));
         }
-        let (mut artist, mut frames, mut shapes) = (Artist::new(puzzle.model()), Vec::new(), 0);
+        let (mut frames, mut shapes) = (Vec::new(), 0);
         for number in (0..route.len()).step_by(every).chain([route.len()]) {
             let frame = frame(puzzle, &mut artist, route, number)?;
-            shapes += frame.scene.shapes.len() + 1;
+            shapes += frame.scene.weight();
             if shapes > MOST_SHAPES {
                 let error =
                     Error::input(format!("this route draws more than the limit of {} shapes", thousands(MOST_SHAPES)));

@@ -2,6 +2,7 @@
 
 use super::network::{self, Network};
 use super::{Bounds, CELL, Cell, Colour, Label, Outline, Point, Pose, Scene, Shape, automatic, board, outline};
+use std::collections::HashMap;
 use std::sync::Arc;
 use unmaze_lang::{DIRECTIONS, Diagnostic, Figure, Kind, Mark, Model, Span, Type, Value, limits};
 
@@ -11,15 +12,17 @@ const MOST_CELLS: i64 = 1 << 20;
 const FARTHEST: i64 = 1_000_000;
 const ARROWS: [&str; 8] = ["↑", "↓", "←", "→", "↖", "↗", "↙", "↘"];
 
-/// Draws the states of one model. It remembers the layout of a graph.
+/// Draws the states of one model. It remembers the shapes of grids and the layout of a graph.
 pub struct Artist {
     model: Model,
     network: Option<Network>,
+    /// By the statement that last drew each.
+    boards: HashMap<Span, (Value, Vec<Shape>)>,
 }
 
 impl Artist {
     pub fn new(model: &Model) -> Artist {
-        Artist { model: model.clone(), network: None }
+        Artist { model: model.clone(), network: None, boards: HashMap::new() }
     }
 
     /// How `state` looks, or the error that its view meets.
@@ -29,6 +32,7 @@ impl Artist {
             None => automatic::marks(&self.model, state),
         };
         let (mut scene, mut frames) = (Scene::default(), Vec::<Pose>::new());
+        let mut weight = 0;
         for mark in &marks {
             let frame = frames.last().copied().unwrap_or_default();
             match mark.figure {
@@ -48,11 +52,12 @@ impl Artist {
                         if !frames.is_empty() {
                             shape.cells.clear();
                         }
+                        weight += shape.weight();
                         scene.shapes.push(shape);
                     }
                 }
             }
-            if scene.shapes.len() > limits::SHAPES {
+            if weight > limits::SHAPES {
                 return Err(error(mark.span, format!("this draws more than the limit of {} shapes", limits::SHAPES)));
             }
         }
@@ -69,7 +74,9 @@ impl Artist {
                 if shape.area() > MOST_CELLS {
                     return Err(error(mark.span, format!("this grid has over {MOST_CELLS} cells, too many to draw")));
                 }
-                board::shapes(grid, *style)
+                let known = self.boards.remove(&mark.span).filter(|(drawn, _)| drawn == value);
+                let board = known.unwrap_or_else(|| (value.clone(), board::shapes(grid, *style)));
+                self.boards.entry(mark.span).or_insert(board).1.clone()
             }
             (Figure::Graph, ..) => {
                 let known = self.network.take().filter(|network| network.graph == *value);

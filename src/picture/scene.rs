@@ -78,6 +78,11 @@ impl Shape {
         Bounds::all(label.chain([body]))
     }
 
+    /// How many plain shapes it counts as: one, and more for a long outline or many cells.
+    pub fn weight(&self) -> usize {
+        1 + (self.outline.path.len() + size_of_val(&self.cells[..])) / 1_000
+    }
+
     /// A number that two shapes share when they look alike, wherever they stand.
     pub fn look(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
@@ -112,6 +117,11 @@ impl Scene {
     /// What the shapes cover.
     pub fn bounds(&self) -> Bounds {
         Bounds::all(self.shapes.iter().map(Shape::bounds))
+    }
+
+    /// The sum of its shapes' weights, and one for itself.
+    pub fn weight(&self) -> usize {
+        1 + self.shapes.iter().map(Shape::weight).sum::<usize>()
     }
 
     /// Keys each shape by its statement and its turn among that statement's shapes.

@@ -111,6 +111,15 @@ fn a_storyboard_has_a_panel_for_each_state() {
 }
 
 #[test]
+fn a_large_board_counts_toward_the_limit_on_shapes() {
+    let board = format!("param board = grid \"{}\"\n", vec![".".repeat(100); 100].join("/"));
+    let model = format!("{board}var n: 0..4000 = 0\nmove on {{ n += 1 }}\ngoal n == 4000\nview {{ grid(board) }}");
+    on_model("draw", &model, &["--animate", "--every", "1"]).exits(2).complains("limit of 500,000 shapes");
+    let model = format!("{board}var n = 0\nview {{ for i in 1..90000 {{ grid(board) }} }}");
+    on_model("draw", &model, &[]).exits(2).complains("limit of 100000 shapes");
+}
+
+#[test]
 fn an_animation_slides_what_moves() {
     let model = "var n: 0..2 = 0\nmove on { n += 1 }\ngoal n == 2\nview { star([0, 0]); disc([70 * n, 5]) }";
     let svg = on_model("draw", model, &["--animate", "--speed", "2"]).exits(0).out;
