@@ -106,7 +106,8 @@ impl Rules {
         }
         let Setting { name, value } = &self.settings[position as usize];
         let (shift, bytes) = (name.len() + 1, span.range());
-        let is_in_name = !self.syntax.params().any(|(param, _)| param == name);
+        let is_variable = Setting::variable(name).is_some() && span.end > 0;
+        let is_in_name = !is_variable && !self.syntax.params().any(|(param, _)| param == name);
         let bytes = if is_in_name { 0..name.len() } else { bytes.start + shift..bytes.end + shift };
         Place::new("--set", &format!("{name}={value}"), bytes)
     }

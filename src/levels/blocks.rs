@@ -1,6 +1,7 @@
 //! Cutting a text into blocks. What every format shares is here: blank lines, titles and `name = value`.
 
 use super::notes;
+use unmaze_lang::Setting;
 
 /// A line without its trailing blanks.
 #[derive(Clone, Copy)]
@@ -139,9 +140,10 @@ fn comment_length(lines: &[Line]) -> usize {
 fn assignment<'a>(lines: &[Line<'a>], rules: &Rules) -> Option<Assignment<'a>> {
     let (head, rest) = lines[0].text.split_once('=')?;
     let name = head.trim();
+    let word = Setting::variable(name).unwrap_or(name);
     let is_name =
-        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if !is_name || !(rules.is_assignment)(name, &head[head.trim_end().len()..]) {
+        word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if !is_name || word == name && !(rules.is_assignment)(name, &head[head.trim_end().len()..]) {
         return None;
     }
     let mut value = vec![Line { text: rest.trim_start(), ..lines[0] }];

@@ -65,7 +65,7 @@ impl Program {
 
     fn refresh(&mut self) {
         self.start = self.pack(self.model.start()).expect("a layout has room for the start");
-        self.compiled.data.fill(&self.model, &mut self.data);
+        self.compiled.data.fill(&self.model, None, &mut self.data);
     }
 
     /// The same model with 64 bits for every `int`.
@@ -83,10 +83,20 @@ impl Program {
     }
 
     /// Changes the params named in [`Options::varied`], with no new compile. See [`Model::vary`].
-    pub fn vary(&mut self, params: &[(usize, Value)]) -> Result<(), Diagnostic> {
-        self.model.vary(params)?;
-        self.refresh();
-        Ok(())
+    pub fn vary(&mut self, params: &[usize], edit: impl FnOnce(&mut [Value])) -> Result<bool, Diagnostic> {
+        if !self.model.vary(params, edit)? {
+            return Ok(false);
+        }
+        if self.model.variables.iter().any(|it| params.iter().any(|param| it.start.params.contains(param))) {
+            self.start = self.pack(self.model.start()).expect("a wide layout has room for any start");
+        }
+        self.compiled.data.fill(&self.model, Some(params), &mut self.data);
+        Ok(true)
+    }
+
+    /// The first state, without the copy that [`Space::start`] makes.
+    pub fn first_state(&self) -> &[u64] {
+        &self.start
     }
 
     /// The model that was compiled.

@@ -11,10 +11,22 @@ use std::sync::Arc;
 /// A value for a param, from `--set` or a level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
-    /// The param's name.
+    /// The param's name, or [`Setting::of_variable`].
     pub name: String,
     /// The value as written in the language. For a drawn param, the drawing alone will do.
     pub value: String,
+}
+
+impl Setting {
+    /// The name of a setting that gives a variable another first value.
+    pub fn of_variable(variable: &str) -> String {
+        format!("var {variable}")
+    }
+
+    /// The variable that a setting of this name is for, if it is for one.
+    pub fn variable(name: &str) -> Option<&str> {
+        name.strip_prefix("var ").map(str::trim_start)
+    }
 }
 
 /// What came of trying a move.
@@ -173,17 +185,26 @@ impl Model {
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    /// Gives some params other values of their types, and works out again all that depends on them.
+    /// Lets `edit` give some params other values of their types, and works out again all that depends on them.
     ///
-    /// The params are positions in [`Rules::constants`], and none is [structural](Rules::structural).
-    /// After an error the model is good only for another call with the same params.
-    pub fn vary(&mut self, params: &[(usize, Value)]) -> Result<(), Diagnostic> {
+    /// The params are positions in [`Rules::constants`]. The answer is false if a [premise](Rules::premises) no longer
+    /// holds, so that these values need a check of their own. After that or an error, the model is good only for
+    /// another call that names these params too.
+    pub fn vary(&mut self, params: &[usize], edit: impl FnOnce(&mut [Value])) -> Result<bool, Diagnostic> {
+        edit(&mut self.values);
         let rules = &*self.rules;
-        let is_touched = |body: &Body| params.iter().any(|(param, _)| body.params.contains(param));
-        for (index, constant) in rules.constants.iter().enumerate() {
-            if let Some((_, value)) = params.iter().find(|(param, _)| *param == index) {
-                self.values[index] = value.clone();
-            } else if is_touched(&constant.definition) {
+        let is_touched = |body: &Body| params.iter().any(|param| body.params.contains(param));
+        let mut premises = rules.premises.iter().filter(|premise| is_touched(&premise.definition)).peekable();
+        for index in 0..=rules.constants.len() {
+            while let Some(premise) = premises.next_if(|premise| premise.after <= index) {
+                if Machine::new(rules, &self.values, &[]).run(&premise.definition, &[])? != premise.value {
+                    return Ok(false);
+                }
+            }
+            if let Some(constant) = rules.constants.get(index)
+                && !params.contains(&index)
+                && is_touched(&constant.definition)
+            {
                 self.values[index] = Machine::new(rules, &self.values, &[]).run(&constant.definition, &[])?;
             }
         }
@@ -195,6 +216,6 @@ impl Model {
             }
         }
         let mut touched = rules.expectations.iter().filter(|expectation| is_touched(&expectation.complaint));
-        touched.try_for_each(|expectation| check::hold(expectation, &mut self.machine(&self.start)))
+        touched.try_for_each(|expectation| check::hold(expectation, &mut self.machine(&self.start))).map(|()| true)
     }
 }

@@ -39,8 +39,19 @@ pub struct Rules {
     pub columns: Option<Vec<(String, Body)>>,
     /// The statements that draw a state.
     pub view: Option<Body>,
-    /// The params, as positions in `constants`, that some type depends on.
-    pub structural: BTreeSet<usize>,
+    /// The values that come from params and went into types, in the order in which they were needed.
+    pub premises: Vec<Premise>,
+}
+
+/// A value that some type depends on. The rules hold for other values of the params only while it stays the same.
+#[derive(Debug)]
+pub struct Premise {
+    /// How it is worked out.
+    pub definition: Body,
+    /// What it was.
+    pub value: Value,
+    /// It reads only this many of [`Rules::constants`]. The later ones may depend on it.
+    pub after: usize,
 }
 
 /// An expression with room for its locals. Parameters are the first locals.

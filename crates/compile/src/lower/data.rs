@@ -30,22 +30,29 @@ fn size(ty: &Type) -> Option<usize> {
     }
 }
 
-fn write(value: &Value, ty: &Type, out: &mut Vec<i64>) {
+/// Writes a value at the start of `out`, and gives its size.
+fn write(value: &Value, ty: &Type, out: &mut [i64]) -> usize {
+    fn all(words: impl Iterator<Item = i64>, out: &mut [i64]) -> usize {
+        words.zip(out).map(|(word, out)| *out = word).count()
+    }
     match (value, ty) {
-        (Value::Int(number), Type::Scalar(_)) => out.push(*number),
-        (Value::None, _) => out.resize(out.len() + size(ty).unwrap_or(0), 0),
-        (_, Type::Optional(inner)) => {
-            out.push(1);
-            write(value, inner, out);
+        (Value::Int(number), Type::Scalar(_)) => all([*number].into_iter(), out),
+        (Value::List(items), Type::Array(array)) if matches!(array.element, Type::Scalar(_)) => {
+            all(items.iter().map(Value::int), out)
         }
+        (Value::None, _) => all(std::iter::repeat_n(0, size(ty).unwrap_or(0)), out),
+        (_, Type::Optional(inner)) => all([1].into_iter(), out) + write(value, inner, &mut out[1..]),
         (Value::Set(members), _) => {
-            out.extend(ty.part(0).domain().iter().flat_map(|domain| Lowerer::words(64, members, domain)))
+            all(ty.part(0).domain().iter().flat_map(|domain| Lowerer::words(64, members, domain)), out)
         }
         (Value::Grid(grid), _) => {
-            out.extend(&grid.symbols);
-            out.extend((0..grid.symbols.len()).map(|cell| grid.walls.get(cell).map_or(0, |&sides| i64::from(sides))));
+            let walls = (0..grid.symbols.len()).map(|cell| grid.walls.get(cell).map_or(0, |&sides| i64::from(sides)));
+            let symbols = all(grid.symbols.iter().copied(), out);
+            symbols + all(walls, &mut out[symbols..])
         }
-        _ => value.items().iter().enumerate().for_each(|(at, item)| write(item, ty.part(at), out)),
+        _ => {
+            value.items().iter().enumerate().fold(0, |at, (part, item)| at + write(item, ty.part(part), &mut out[at..]))
+        }
     }
 }
 
@@ -65,13 +72,16 @@ impl DataLayout {
         self.constants.is_empty()
     }
 
-    /// Replaces `out` with the model's present values.
-    pub fn fill(&self, model: &Model, out: &mut Vec<i64>) {
-        out.clear();
-        for &(index, _) in self.constants.iter().filter(|(_, first)| first.is_some()) {
-            write(&model.values()[index], &model.constants[index].ty, out);
-        }
+    /// Brings `out` up to date with the model's values: all of them, or those that follow from the `changed` params.
+    pub fn fill(&self, model: &Model, changed: Option<&[usize]>, out: &mut Vec<i64>) {
         out.resize(self.words, 0);
+        for &(index, first) in &self.constants {
+            let constant = &model.constants[index];
+            let feeds = |param: &usize| *param == index || constant.definition.params.contains(param);
+            if let Some(first) = first.filter(|_| changed.is_none_or(|changed| changed.iter().any(feeds))) {
+                write(&model.values()[index], &constant.ty, &mut out[first..]);
+            }
+        }
     }
 }
 

@@ -93,9 +93,10 @@ fn varied_params_are_data_to_one_compiled_model() {
                 .into_iter()
                 .zip([Value::Int(round), Value::list((0..3).map(row).collect()), Value::Grid(grid)])
                 .collect();
-            assert!(varied.iter().all(|param| !model.structural.contains(param)), "{source}");
-            model.vary(&params).unwrap();
-            others.iter_mut().for_each(|other| other.vary(&params).unwrap());
+            let changed: Vec<usize> = params.iter().map(|(param, _)| *param).collect();
+            let edit = |values: &mut [Value]| params.iter().for_each(|(param, value)| values[*param] = value.clone());
+            assert_eq!(model.vary(&changed, edit), Ok(true), "{source}");
+            others.iter_mut().for_each(|other| assert_eq!(other.vary(&changed, edit), Ok(true)));
             let oracle = Program::new(model.clone(), Options { varied: Vec::new(), ..options(Engine::Evaluator) });
             compare(&oracle, &others, &format!("seed {seed}, round {round}{source}"));
         }

@@ -111,7 +111,8 @@ impl Checker<'_> {
 
     fn variable(&mut self, name: &Name, ty: Option<&ast::Expr>, value: &ast::Expr) -> Option<Global> {
         let ty = ty.map(|ty| self.ty(ty));
-        let (mut start, uses) = self.body(Powers::default(), |checker| checker.typed_or_not(value, ty.as_ref()));
+        let (mut start, uses) =
+            self.body(Powers::default(), |checker| checker.variable_value(name, ty.as_ref(), value));
         let ty = Some(ty.unwrap_or_else(|| start.expr.ty.widened())).filter(|ty| *ty != Type::Unknown)?;
         let Some(bits) = ty.bits() else {
             let error = Diagnostic::new(name.span, format!("a state cannot hold `{}`", self.describe(&ty)));

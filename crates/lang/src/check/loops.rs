@@ -53,8 +53,7 @@ impl Checker<'_> {
             self.frame.uses.add(&uses);
             let is_fixed = uses.state.is_none() && uses.local.is_none() && !uses.refuses;
             if is_fixed && (wants_type || uses.params.is_empty()) {
-                self.rules.structural.extend(&uses.params);
-                let [low, high] = ends.each_ref().map(|end| self.evaluate(end, &uses));
+                let [low, high] = ends.each_ref().map(|end| self.premise(end, &uses));
                 let ty =
                     low.zip(high).map_or(Type::Unknown, |(low, high)| range_between(low.int(), high.int(), *inclusive));
                 if ty != Type::INT {

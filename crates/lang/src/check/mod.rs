@@ -31,7 +31,7 @@ use crate::eval::Machine;
 use crate::limits;
 use crate::model::{Model, Setting};
 use crate::syntax::{Syntax, ast};
-use crate::tree::{Body, Expectation, Expr, Form, Rules};
+use crate::tree::{Body, Expectation, Expr, Form, Premise, Rules};
 use crate::types::Type;
 use names::Global;
 use scope::{Local, Scope};
@@ -209,8 +209,18 @@ impl<'a> Checker<'a> {
             self.fail(Diagnostic::new(span, "this can change, but a constant is needed here").hint(hint));
             return None;
         }
-        self.rules.structural.extend(&uses.params);
-        Some((self.evaluate(&expr, &uses)?, expr.ty))
+        Some((self.premise(&expr, &uses)?, expr.ty))
+    }
+
+    /// Works out a value that goes into a type, and records it if a param could change it.
+    fn premise(&mut self, expr: &Expr, uses: &Uses) -> Option<Value> {
+        let value = self.evaluate(expr, uses)?;
+        if !uses.params.is_empty() {
+            let (locals, params) = (self.frame.locals, uses.params.clone());
+            let definition = Body { expr: expr.clone(), locals, params, reads_state: false };
+            self.rules.premises.push(Premise { definition, value: value.clone(), after: self.values.len() });
+        }
+        Some(value)
     }
 
     /// The value of an expression in the first state, unless it is broken or fails.

@@ -73,8 +73,7 @@ impl Checker<'_> {
             self.error(ast.span, "a move's parameter can run over a set that changes, but not over a list that does");
             return None;
         }
-        self.rules.structural.extend(&uses.params);
-        let choices = self.evaluate(&within.expr, &uses)?;
+        let choices = self.premise(&within.expr, &uses)?;
         let listed = choices.items().iter().cloned().chain(choices.members().iter().copied().map(Value::Int));
         Some(Parameter { name, ty, listed: Some(listed.collect()), within: None })
     }

@@ -4,6 +4,7 @@ use super::{Checker, build};
 use crate::data::Style;
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
+use crate::model::Setting;
 use crate::syntax::ast::{self, Declared, Name, Node, Role};
 use crate::syntax::parse_expression;
 use crate::tree::Expr;
@@ -23,10 +24,20 @@ impl Checker<'_> {
                 continue;
             }
             let span = Span::new(Origin::Setting(position as u32), 0..0);
+            if let Some(variable) = Setting::variable(name) {
+                let kind = self.names.get(variable).map(|&index| &self.syntax.declarations[index].kind);
+                if !matches!(kind, Some(Declared::Value { role: Role::Var, .. })) {
+                    self.error(span, format!("this model has no variable `{variable}`"));
+                }
+                continue;
+            }
             let error =
                 Diagnostic::new(span, format!("this model has no param `{name}`")).suggest(name, params.clone());
             self.fail(match self.names.get(name).map(|&index| &self.syntax.declarations[index].kind) {
                 Some(Declared::Value { role: Role::Const, .. }) => error.hint("it is a `const`; make it a `param`"),
+                Some(Declared::Value { role: Role::Var, .. }) => {
+                    error.hint(format!("it is a variable; to start it elsewhere, set `var {name}`"))
+                }
                 _ if params.is_empty() => error.hint("it has no params at all"),
                 _ => error.hint(format!("its params are {}", params.join(", "))),
             });
@@ -76,6 +87,21 @@ impl Checker<'_> {
                 self.coerce(given, &both)
             }
             _ => self.coerce(given, &wanted),
+        }
+    }
+
+    /// The first value of a variable: that of its last setting, else its `own`.
+    pub(super) fn variable_value(&mut self, name: &Name, ty: Option<&Type>, own: &ast::Expr) -> Expr {
+        let own = self.typed_or_not(own, ty);
+        let is_for_it = |setting: &Setting| Setting::variable(&setting.name) == Some(&name.text);
+        let Some(position) = self.settings.iter().rposition(is_for_it) else { return own };
+        let wanted = ty.cloned().unwrap_or_else(|| own.ty.widened());
+        match parse_expression(&self.settings[position].value, Origin::Setting(position as u32)) {
+            Ok(written) => {
+                let given = self.expect(&written, &wanted);
+                build::retyped(given, wanted)
+            }
+            Err(errors) => errors.into_iter().fold(own, |_, error| self.fail(error)),
         }
     }
 
