@@ -29,6 +29,7 @@
 //!
 //! To search a puzzle that is written in Rust, use the `unmaze-search` crate by itself.
 
+mod analyze;
 mod catalog;
 mod checkpoint;
 #[doc(hidden)]

@@ -80,6 +80,11 @@ impl Rules {
         Reader::of(&self.syntax).map_err(placed)
     }
 
+    /// Every value that has been given. Of two for one param, the later counts.
+    pub(crate) fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
     fn level_settings(&self) -> usize {
         self.level.as_ref().and_then(|level| level.settings().ok()).map_or(0, <[_]>::len)
     }

@@ -3,6 +3,7 @@
 //! Each subcommand is a file with an `Args` and a `run`. One that answers a question about each level implements
 //! `job::Task` and hands itself to `batch::run`.
 
+mod analyze;
 mod args;
 mod batch;
 mod check;
@@ -57,6 +58,8 @@ enum Command {
     Explore(explore::Args),
     /// Lay out the moves of every state over two variables
     Map(map::Args),
+    /// Judge a puzzle as its designer: ties, traps, dead ends and the hardest start
+    Analyze(analyze::Args),
     /// Draw a state, a solution, the move map or the census, as SVG or PNG
     Draw(draw::Args),
     /// Write the state graph as DOT, GraphML, JSON or a picture
@@ -80,6 +83,7 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Explore(args) => explore::run(args),
             Command::Map(args) => map::run(args),
+            Command::Analyze(args) => analyze::run(args),
             Command::Draw(args) => draw::run(args),
             Command::Graph(args) => graph::run(args),
             Command::Play(args) => play::run(args),

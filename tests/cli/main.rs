@@ -1,5 +1,6 @@
 //! Tests that drive the `unmaze` binary. Each module covers a command or a concern.
 
+mod analyze;
 mod collections;
 mod docs;
 mod errors;

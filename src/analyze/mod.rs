@@ -1,0 +1,160 @@
+//! A designer's report on a puzzle.
+//!
+//! The state graph is written out, as far as the limits allow, and [`Survey`] measures it. `generate` judges its
+//! candidates with the same measures.
+
+mod figures;
+mod survey;
+mod turns;
+mod walk;
+
+use crate::error::Result;
+use crate::puzzle::Puzzle;
+use crate::route::Solution;
+pub(crate) use survey::Survey;
+use unmaze_compile::Program;
+use unmaze_lang::{Model, Setting, Type, Value};
+use unmaze_search::{BigUint, Extent, Graph, Limit, Options};
+
+/// Where no limit is given, a report stops at this many states: if the state holds an `int`, and if it does not.
+const ENOUGH_STATES: (u64, u64) = (1_000_000, 5_000_000);
+/// The unused moves that are named.
+const MOST_UNUSED: usize = 100;
+
+/// What [`Puzzle::analyze`] found. Unless it is complete, it holds only what is proved within `radius` of the start.
+#[derive(Clone, Debug)]
+pub(crate) struct Report {
+    pub extent: Extent,
+    /// The puzzle's unit of length.
+    pub unit: String,
+    pub states: u64,
+    /// The distance of the farthest state from the start.
+    pub radius: u64,
+    /// The number of solved states, if the model has a goal.
+    pub goals: Option<u64>,
+    /// The first shortest solution.
+    pub solution: Option<Solution>,
+    /// The number of shortest solutions.
+    pub count: BigUint,
+    /// The states with no way to a goal.
+    pub traps: u64,
+    /// The labels of a shortest route whose last move loses the game.
+    pub first_loss: Option<Vec<String>>,
+    /// Along the solution: the states with several ways on, and the wrong turns that lead nowhere.
+    pub choices: u64,
+    pub dead_ends: u64,
+    /// The moves, counted in each state, that no single move undoes.
+    pub one_way: u64,
+    /// Whether the start can be reached again from every state.
+    pub returns: bool,
+    /// The number of moves that are never available, and the names of the first few.
+    pub unused: (u64, Vec<String>),
+    pub hardest: Option<Hardest>,
+    /// The expected moves of a random walk to a goal.
+    pub walk: Option<f64>,
+    /// How the search was done, and why.
+    pub notes: Vec<String>,
+}
+
+/// The reachable state that is farthest from a goal.
+#[derive(Clone, Debug)]
+pub(crate) struct Hardest {
+    pub length: u64,
+    /// The state, as `name = value` for each variable.
+    pub state: String,
+    /// A level that starts there.
+    pub level: String,
+}
+
+impl Puzzle {
+    /// Measures the puzzle. Without a limit on moves or states, one that is very large is measured to some depth.
+    pub(crate) fn analyze(&self, options: &Options) -> Result<Report> {
+        let mut options = options.clone();
+        let is_unlimited = options.limits.max_states.is_none() && options.limits.max_length.is_none();
+        if is_unlimited {
+            let is_endless = self.model().variables.iter().any(|variable| holds_int(&variable.ty));
+            options.limits.max_states = Some(if is_endless { ENOUGH_STATES.0 } else { ENOUGH_STATES.1 });
+        }
+        let (program, graph) = self.search(&options, |program, options| Graph::build(program, options))?;
+        let survey = Survey::new(program, &graph);
+        let (choices, dead_ends) = survey.turns();
+        let solution = survey.solution().map(|goal| self.solution(graph.route_to(goal))).transpose()?;
+        let first_loss = survey.first_loss().map(|route| self.labels(&route.moves)).transpose()?;
+        let hardest = survey.hardest().map(|(number, length)| self.hardest(program, graph.state(number), length));
+        Ok(Report {
+            extent: match graph.extent() {
+                Extent::Limit(Limit::States) if is_unlimited => Extent::Partial,
+                extent => extent,
+            },
+            unit: self.unit().to_owned(),
+            states: survey.states(),
+            radius: survey.radius(),
+            goals: self.model().goal.is_some().then(|| survey.goals()),
+            solution,
+            count: survey.count(BigUint::from(1u8)),
+            traps: survey.traps(),
+            first_loss: first_loss.map(|(labels, _)| labels),
+            choices,
+            dead_ends,
+            one_way: survey.one_way(),
+            returns: survey.returns(),
+            unused: (
+                survey.unused().count() as u64,
+                survey.unused().take(MOST_UNUSED).map(|id| move_name(self.model(), id)).collect(),
+            ),
+            hardest: hardest.transpose()?,
+            walk: survey.walk(options.limits.cancel.as_deref()),
+            notes: program.notes(),
+        })
+    }
+
+    fn hardest(&self, program: &Program, state: &[u64], length: u64) -> Result<Hardest> {
+        let (model, state) = (self.model(), program.unpack(state));
+        let starts = model.variables.iter().zip(&state).map(|(variable, value)| Setting {
+            name: Setting::of_variable(&variable.name),
+            value: model.texts.write(value, &variable.ty),
+        });
+        let mut settings = level_settings(model, self.rules().settings(), &[]);
+        if state != model.start() || settings.is_empty() {
+            settings = level_settings(model, &settings, &starts.collect::<Vec<_>>());
+        }
+        let level = self.rules().reader()?.write(None, &settings);
+        Ok(Hardest { length, state: model.describe(&state), level })
+    }
+}
+
+/// The settings of a level that stands alone: the model's grids, what was `given`, and then some `changes`.
+pub(crate) fn level_settings(model: &Model, given: &[Setting], changes: &[Setting]) -> Vec<Setting> {
+    let is_grid = |value: &Value| matches!(value, Value::Grid(_));
+    let grids = model.constants.iter().zip(model.values()).filter(|(param, value)| param.is_param && is_grid(value));
+    let grids =
+        grids.map(|(param, value)| Setting { name: param.name.clone(), value: model.texts.write(value, &param.ty) });
+    let mut settings: Vec<Setting> = Vec::new();
+    for setting in given.iter().cloned().chain(grids).chain(changes.iter().cloned()) {
+        settings.retain(|earlier| earlier.name != setting.name);
+        settings.push(setting);
+    }
+    settings
+}
+
+fn holds_int(ty: &Type) -> bool {
+    match ty {
+        Type::Scalar(domain) => domain.is_unbounded(),
+        Type::Record(_) => ty.parts().any(holds_int),
+        Type::Optional(inner) => holds_int(inner),
+        _ => ty.element().is_some_and(holds_int),
+    }
+}
+
+/// A move's label, unless that depends on the state; then its name and arguments.
+fn move_name(model: &Model, id: u32) -> String {
+    let (rule, arguments) = model.instance(id);
+    let label = (!rule.label.reads_state).then(|| model.label(id, model.start()).ok()).flatten();
+    label.unwrap_or_else(|| {
+        let shown = arguments.iter().zip(&rule.parameters).map(|(value, it)| model.texts.show(value, &it.ty));
+        match arguments.len() {
+            0 => rule.name.clone(),
+            _ => format!("{}({})", rule.name, shown.collect::<Vec<_>>().join(", ")),
+        }
+    })
+}
