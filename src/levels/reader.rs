@@ -103,7 +103,8 @@ impl Reader {
             Ok(None) => {}
             Err(fault) => (level.line, level.settings) = (fault.line, Err(fault)),
         }
-        for given in &block.assignments {
+        // One more than the params is enough to be sure of an error.
+        for given in block.assignments.iter().take(self.params.len() + 1) {
             let texts: Vec<&str> = given.value.iter().map(|line| line.text).collect();
             level.add(given.name, texts.join("\n"), given.value.iter().map(|line: &Line| line.number).collect());
         }

@@ -2,6 +2,7 @@
 
 use super::{Context, Drawing, Fault, Format, Line};
 use crate::levels::notes::is_prose;
+use std::collections::HashSet;
 use unmaze_lang::Style;
 
 const fn format(style: Style, describes: &'static str, is_row: fn(Context) -> bool) -> Format {
@@ -38,9 +39,10 @@ fn is_heading(line: Context) -> bool {
 
 /// A line that reads as words is still a row if it lines up with one next to it and has a symbol of that.
 pub fn is_grid_row(line: Context) -> bool {
+    let symbols = |text: &str| text.chars().filter(|&symbol| symbol != ' ').collect::<HashSet<_>>();
     let lines_up = |other: &str| {
         other.chars().count() == line.text.chars().count()
-            && (is_prose(other) || line.text.contains(|symbol| symbol != ' ' && other.contains(symbol)))
+            && (is_prose(other) || !symbols(other).is_disjoint(&symbols(line.text)))
     };
     let is_inside = line.follows_row && !line.below.is_empty();
     !is_prose(line.text) || is_inside || lines_up(line.above) || lines_up(line.below)
