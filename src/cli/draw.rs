@@ -6,6 +6,7 @@ use super::job::stopped_by;
 use super::{Exit, load, terminal};
 use crate::error::{Error, Result};
 use crate::map::MoveMap;
+use crate::page::{self, Refusal};
 use crate::picture::story::{self, Frame};
 use crate::picture::{Artist, chart, move_map, svg};
 use crate::play::Choice;
@@ -24,7 +25,8 @@ Examples:
   unmaze draw cast-disk --storyboard -o steps.png
   unmaze draw rush-hour --animate -o solution.svg
   unmaze draw cast-disk --map -o map.svg
-  unmaze draw pancakes --census -o layers.svg";
+  unmaze draw pancakes --census -o layers.svg
+  unmaze draw cast-disk -o cast-disk.html      a page to play offline";
 
 /// Without `--every`, a longer route is drawn at every second move, or third, and so on.
 const MOST_PANELS: usize = 120;
@@ -75,7 +77,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    if args.destination.extension(&["svg", "png"])? == Some("png") && args.animate {
+    let format = args.destination.extension(&["svg", "png", "html"])?;
+    if format == Some("html") {
+        return args.page();
+    }
+    if format == Some("png") && args.animate {
         return Err(Error::input("a PNG cannot move").hint("write an .svg file, or use `--storyboard`"));
     }
     let puzzle = load::one_puzzle(&args.puzzle)?;
@@ -105,6 +111,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
+    fn page(&self) -> Result<Exit> {
+        if self.storyboard || self.animate || self.map || self.census || self.moves.is_some() {
+            let error = Error::input("an .html file is the puzzle itself, to play from its start");
+            return Err(error.hint("write an .svg or a .png file for a picture"));
+        }
+        match page::export(&load::one_puzzle(&self.puzzle)?, &self.limits.options())? {
+            Ok(html) => return self.destination.write(|out| out.write_all(html.as_bytes())).map(|()| Exit::Answered),
+            Err(Refusal::TooLarge(error)) => terminal::report(&error),
+            Err(Refusal::Stopped(limit)) => terminal::note(&format!("no page was written: {}", stopped_by(limit))),
+        }
+        Ok(Exit::Limit)
+    }
+
     fn census(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
         let census = puzzle.explore_with(&self.limits.options())?;
         let part = if census.extent == Extent::Complete {

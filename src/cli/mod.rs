@@ -18,6 +18,7 @@ mod list;
 mod load;
 mod map;
 mod play;
+mod serve;
 mod show;
 mod solve;
 mod steps;
@@ -60,12 +61,14 @@ enum Command {
     Map(map::Args),
     /// Judge a puzzle as its designer: ties, traps, dead ends and the hardest start
     Analyze(analyze::Args),
-    /// Draw a state, a solution, the move map or the census, as SVG or PNG
+    /// Draw a state, a solution, the move map or the census, as SVG or PNG; or write a page to play
     Draw(draw::Args),
     /// Write the state graph as DOT, GraphML, JSON or a picture
     Graph(graph::Args),
     /// Play in the terminal, with hints
     Play(play::Args),
+    /// Edit, play and explore in a browser
+    Serve(serve::Args),
     /// Look for mistakes in a model and its levels
     Check(check::Args),
     /// List the bundled puzzles
@@ -87,6 +90,7 @@ impl Command {
             Command::Draw(args) => draw::run(args),
             Command::Graph(args) => graph::run(args),
             Command::Play(args) => play::run(args),
+            Command::Serve(args) => serve::run(args),
             Command::Check(args) => check::run(args),
             Command::List(args) => list::run(args),
             Command::Show(args) => show::run(args),

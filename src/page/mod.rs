@@ -1,0 +1,147 @@
+//! A puzzle as one web page, which plays offline.
+//!
+//! The page has no rules in it. It holds every state: its picture, its moves, and the hint that a search proved.
+
+pub mod assets;
+pub mod deck;
+
+use crate::error::{Error, Result};
+use crate::picture::{Artist, svg};
+use crate::play::Choice;
+use crate::puzzle::Puzzle;
+use crate::state_graph::StateGraph;
+use crate::words::{clean, clean_lines, counted, size, thousands};
+use deck::{Deck, Position, append};
+use rayon::prelude::*;
+use serde_json::json;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+use unmaze_search::{Extent, Graph, Limit, Limits, Options, Progress};
+
+/// The most states in a page.
+const MOST_STATES: u64 = 100_000;
+/// The most bytes in a page: about what mail will carry.
+const MOST_BYTES: usize = 20 << 20;
+/// The states that are drawn between two looks at the limits.
+const BATCH: usize = 128;
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; \
+    base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
+
+/// Why no page was made.
+pub enum Refusal {
+    TooLarge(Error),
+    /// One of the caller's limits came first.
+    Stopped(Limit),
+}
+
+/// The HTML of a page that plays `puzzle`.
+pub fn export(puzzle: &Puzzle, options: &Options) -> Result<Result<String, Refusal>> {
+    let (began, own) = (Instant::now(), options.limits.max_states.filter(|&most| most < MOST_STATES));
+    let limits = Limits { max_states: own.or(Some(MOST_STATES)), ..options.limits.clone() };
+    let whole = state_graph(puzzle, &Options { limits, ..options.clone() })?;
+    match whole.graph.extent() {
+        Extent::Complete => {}
+        Extent::Limit(Limit::States) if own.is_none() => {
+            return Ok(Err(too_large(puzzle, &format!("it has more than {} states", thousands(MOST_STATES)))));
+        }
+        Extent::Limit(limit) => return Ok(Err(Refusal::Stopped(limit))),
+        Extent::Partial => return Ok(Err(Refusal::Stopped(Limit::Length))),
+    }
+    let (mut deck, mut links) = (Deck::default(), String::new());
+    let states: Vec<u32> = whole.states().collect();
+    let mut artists: Vec<Artist> = (0..rayon::current_num_threads()).map(|_| Artist::new(puzzle.model())).collect();
+    for batch in states.chunks(BATCH) {
+        let shares = batch.par_chunks(BATCH.div_ceil(artists.len())).zip(&mut artists);
+        let drawn: Vec<Vec<Result<Position>>> = shares
+            .map(|(share, artist)| share.iter().map(|&state| position(puzzle, &whole, artist, state)).collect())
+            .collect();
+        for (&state, position) in batch.iter().zip(drawn.into_iter().flatten()) {
+            deck.add(position?);
+            append(&mut links, &ahead(&whole, state));
+        }
+        if deck.bytes() + links.len() > MOST_BYTES {
+            let (states, most) = (counted(states.len(), "states"), size(MOST_BYTES as u64));
+            return Ok(Err(too_large(
+                puzzle,
+                &format!("the pictures and moves of its {states} take more than {most}"),
+            )));
+        }
+        if let Some(limit) = reached(&options.limits, began) {
+            return Ok(Err(Refusal::Stopped(limit)));
+        }
+        let (depth, states) = (whole.graph.depth(batch[0]), u64::from(batch[0]));
+        let progress = Progress { depth, states, elapsed: began.elapsed(), ..Progress::default() };
+        options.progress.iter().for_each(|report| report(&progress));
+    }
+    let data = format!(r#"{{"caption":{},"deck":{},"links":[{links}]}}"#, caption(puzzle), deck.json());
+    Ok(Ok(document(puzzle.title(), &data)))
+}
+
+/// As much of the state graph as the limits allow.
+pub fn state_graph(puzzle: &Puzzle, options: &Options) -> Result<StateGraph> {
+    let (program, graph) = puzzle.search(options, |program, options| Graph::build(program, options))?;
+    Ok(StateGraph::of(program, graph))
+}
+
+/// What a player is told of a puzzle.
+pub fn caption(puzzle: &Puzzle) -> serde_json::Value {
+    let (about, unit) = (clean_lines(&puzzle.rules().syntax().header()), puzzle.unit());
+    json!({
+        "title": clean(puzzle.title()),
+        "about": about,
+        "unit": [counted(1, unit).trim_start_matches("1 "), &clean(unit)],
+        "hasGoal": puzzle.model().goal.is_some(),
+    })
+}
+
+fn reached(limits: &Limits, began: Instant) -> Option<Limit> {
+    if limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        return Some(Limit::Cancelled);
+    }
+    limits.time.filter(|&time| began.elapsed() >= time).map(|_| Limit::Time)
+}
+
+fn too_large(puzzle: &Puzzle, reason: &str) -> Refusal {
+    let error = Error::input(format!("{} is too large for a page: {reason}", puzzle.title()));
+    let error = error.note("a page holds every state, so that it needs no solver to give hints");
+    Refusal::TooLarge(error.hint("choose a smaller level or params; `unmaze play` and `unmaze serve` play any puzzle"))
+}
+
+fn position(puzzle: &Puzzle, whole: &StateGraph, artist: &mut Artist, number: u32) -> Result<Position> {
+    let state = whole.values(number);
+    let choice = |id| Choice::of(puzzle.model(), id, &state).map_err(|error| puzzle.error_in(&state, Some(id), error));
+    let choices = whole.graph.links(number).iter().filter_map(|link| choice(link.id).transpose());
+    Position::new(puzzle, artist, &state, &choices.collect::<Result<Vec<_>>>()?)
+}
+
+/// The length left to a goal, which of a state's moves is the hint, and where each of them leads.
+fn ahead(whole: &StateGraph, state: u32) -> String {
+    let links = whole.graph.links(state);
+    let hint = whole.hint(state).and_then(|hint| links.iter().position(|link| *link == hint));
+    json!([whole.to_goal(state), hint, links.iter().map(|link| link.to).collect::<Vec<_>>()]).to_string()
+}
+
+fn document(title: &str, data: &str) -> String {
+    // With no `<` in it, the data cannot end its element.
+    let (title, data) = (svg::escape(title), data.replace('<', "\\u003c"));
+    let (style, script) =
+        (assets::joined(&[assets::PLAYER_STYLE]), assets::joined(&[assets::PLAYER, assets::EXPORTED]));
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+{style}</style>
+<body class="exported">
+<noscript>This puzzle needs JavaScript.</noscript>
+<script type="application/json" id="puzzle">{data}</script>
+<script type="module">
+{script}</script>
+</html>
+"#
+    )
+}

@@ -1,0 +1,58 @@
+// The designer's report.
+
+import { Latest, ask, mistakesOf } from "./api.js";
+import { button, html, thousands, withCode } from "./dom.js";
+
+export class Report {
+  #start = button("Analyze", () => this.run(), { hidden: true });
+  #cancel = button("Cancel", () => this.offer(this.#draft), { hidden: true });
+  #status = html("span", { class: "summary" });
+  #rows = html("dl");
+  element = html(
+    "section",
+    { class: "panel report", "aria-label": "Report" },
+    html("div", { class: "bar" }, html("h2", {}, "Report"), this.#status, this.#start, this.#cancel),
+    this.#rows,
+  );
+  #job = new Latest();
+  /** @type {import("./drafts.js").Draft | undefined} */
+  #draft;
+
+  /** Drops the last report, and offers to make one of a draft. @param {import("./drafts.js").Draft} [draft] */
+  offer(draft) {
+    this.#job.begin();
+    this.#draft = draft;
+    this.#rows.replaceChildren();
+    this.#show("", draft && this.#start);
+  }
+
+  async run() {
+    if (!this.#draft) return;
+    const signal = this.#job.begin();
+    this.#show("analyzing…", this.#cancel);
+    try {
+      /** @type {[string, string][]} */
+      const rows = await ask("analyze", this.#draft, {
+        signal,
+        onProgress: ({ states }) => this.#show(`${thousands(states)} states so far`, this.#cancel),
+      });
+      this.#rows.replaceChildren(...rows.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+      this.#show("");
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#rows.replaceChildren(html("dt", {}, "No report"), html("dd", {}, ...withCode(mistakesOf(error)[0].message)));
+      this.#show("", this.#start);
+    }
+  }
+
+  /**
+   * @param {string} status
+   * @param {HTMLElement} [control] The one button to show.
+   */
+  #show(status, control) {
+    const hadFocus = this.element.contains(document.activeElement);
+    this.#status.textContent = status;
+    for (const each of [this.#start, this.#cancel]) each.hidden = each !== control;
+    if (hadFocus) control?.focus();
+  }
+}
