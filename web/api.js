@@ -32,7 +32,9 @@ export function mistakesOf(error) {
  */
 export async function call(route, request) {
   const response = await fetch(`/api/${route}`, request).catch((error) => {
-    throw error instanceof TypeError ? new Error("the workbench does not answer; is `unmaze serve` still running?") : error;
+    throw error instanceof TypeError
+      ? new Error("the workbench does not answer; is `unmaze serve` still running?")
+      : error;
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -48,7 +50,7 @@ export async function ask(task, draft, { route = [], signal, onProgress } = {}) 
   const { body } = await call("ask", { method: "POST", body: JSON.stringify({ task, draft, route }), signal });
   const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const lines = chunk.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

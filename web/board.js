@@ -124,7 +124,10 @@ function place(shape, old, slides) {
     const timing = { duration: SLIDE_MS, easing: "ease-out" };
     if (slides && hasMoved) element.animate({ transform: [transform(then), transform(now)] }, timing);
   };
-  move(group, ([x, y, turn, across, down]) => `translate(${x}px,${y}px) rotate(${turn}deg) translate(${across}px,${down}px)`);
+  move(
+    group,
+    ([x, y, turn, across, down]) => `translate(${x}px,${y}px) rotate(${turn}deg) translate(${across}px,${down}px)`,
+  );
   const [text, at] = [group.querySelector("text"), shape.look.label?.at];
   if (text && at) move(text, (pose) => `translate(${at[0]}px,${at[1]}px) rotate(${-pose[2]}deg)`);
   return { shape, group };

@@ -77,7 +77,10 @@ export function restore({ key, draft }) {
   if (!kept) return { draft, isBehind: false };
   const source = isEdited(key) ? kept.draft.source : draft.source;
   const { params, levels, level } = kept.settings === now.settings ? kept.draft : draft;
-  return { draft: { ...draft, source, params, levels, level }, isBehind: source !== draft.source && kept.source !== now.source };
+  return {
+    draft: { ...draft, source, params, levels, level },
+    isBehind: source !== draft.source && kept.source !== now.source,
+  };
 }
 
 /**

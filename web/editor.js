@@ -8,7 +8,13 @@ import { highlight, openTexts } from "./highlight.js";
 const INDENT = "    ";
 
 export class Editor {
-  #field = html("textarea", { "aria-label": "The model", wrap: "off", spellcheck: "false", autocapitalize: "off", autocomplete: "off" });
+  #field = html("textarea", {
+    "aria-label": "The model",
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocomplete: "off",
+  });
   #copy = html("div", { class: "copy", "aria-hidden": "true" });
   #gutter = html("div", { class: "gutter", "aria-hidden": "true" });
   #list = html("ul", { class: "mistakes", "aria-label": "Mistakes", "aria-live": "polite" });
@@ -93,7 +99,9 @@ export class Editor {
     const shown = this.#lines.slice(first, first + Math.ceil(clientHeight / height) + 2);
     const marksOf = (/** @type {number} */ at) => this.#marks.get(first + at + 1) ?? [];
     this.#copy.replaceChildren(...shown.map((line, at) => painted(line, this.#openTexts[first + at], marksOf(at))));
-    const numbers = shown.map((_, at) => html("div", { class: marksOf(at).length > 0 && "wrong" }, String(first + at + 1)));
+    const numbers = shown.map((_, at) =>
+      html("div", { class: marksOf(at).length > 0 && "wrong" }, String(first + at + 1)),
+    );
     this.#gutter.replaceChildren(...numbers);
     this.#copy.style.translate = `${-scrollLeft}px ${first * height - scrollTop}px`;
     this.#gutter.style.translate = `0 ${first * height - scrollTop}px`;
@@ -120,7 +128,9 @@ function painted(line, isInText, mistakes) {
   const parts = spans.map(({ text, kind }) => (kind === "plain" ? text : html("span", { class: kind }, text)));
   const row = html("div", { class: mistakes.length > 0 && "wrong" }, ...parts);
   for (const [start, end] of mistakes.flatMap(({ place }) => (place ? [extent(line, place)] : []))) {
-    row.prepend(html("span", { class: "underlay" }, line.slice(0, start), html("u", {}, line.slice(start, end) || "\u00a0")));
+    row.prepend(
+      html("span", { class: "underlay" }, line.slice(0, start), html("u", {}, line.slice(start, end) || "\u00a0")),
+    );
   }
   if (mistakes.length) row.append(html("span", { class: "remark" }, mistakes[0].message.replaceAll("`", "")));
   return row;

@@ -13,10 +13,16 @@ import { isEdited } from "./drafts.js";
 
 export class Gallery {
   #body = html("div", { class: "shelves" });
+  /** @type {HTMLDialogElement} */
   element = html(
     "dialog",
     { class: "gallery", "aria-label": "Puzzles" },
-    html("div", { class: "bar" }, html("h2", {}, "Choose a puzzle"), iconButton("cross", "Close", () => this.element.close())),
+    html(
+      "div",
+      { class: "bar" },
+      html("h2", {}, "Choose a puzzle"),
+      iconButton("cross", "Close", () => this.element.close()),
+    ),
     this.#body,
   );
   #cards;
@@ -35,7 +41,9 @@ export class Gallery {
     const shelves = [...families].sort(([a, first], [b, second]) => second.length - first.length || a.localeCompare(b));
     this.#body.replaceChildren(
       html("div", { class: "own" }, ...own.map(ownLink)),
-      ...shelves.map(([family, cards]) => html("section", {}, html("h3", {}, family), html("div", { class: "cards" }, ...cards.map(card)))),
+      ...shelves.map(([family, cards]) =>
+        html("section", {}, html("h3", {}, family), html("div", { class: "cards" }, ...cards.map(card))),
+      ),
     );
     this.element.showModal();
   }

@@ -20,7 +20,8 @@ export class Painter {
   constructor(graph, isUpright) {
     const { x, y, colours, targets } = graph.network;
     this.graph = graph;
-    [this.x, this.y] = isUpright ? [y, x] : [x, y];
+    this.x = isUpright ? y : x;
+    this.y = isUpright ? x : y;
     this.byColour = Map.groupBy([...colours.keys()].reverse(), (state) => colours[state]);
     const keyOf = (/** @type {number} */ from, /** @type {number} */ to) => from * graph.size + to;
     const joined = new Set(targets.map((to, link) => keyOf(graph.sources[link], to)));
@@ -77,8 +78,13 @@ export class Painter {
       const [x, y] = this.place(state, camera);
       return +(x < -radius) | (+(x > width + radius) << 1) | (+(y < -radius) << 2) | (+(y > height + radius) << 3);
     });
-    const inView = (/** @type {number[]} */ links) => links.filter((link) => !(beyond[this.graph.sources[link]] & beyond[network.targets[link]]));
-    [pen.strokeStyle, pen.globalAlpha, pen.lineWidth] = [ink, radius < 2 ? 0.13 : 0.28, Math.min(1.4, Math.max(0.6, radius / 4))];
+    const inView = (/** @type {number[]} */ links) =>
+      links.filter((link) => !(beyond[this.graph.sources[link]] & beyond[network.targets[link]]));
+    [pen.strokeStyle, pen.globalAlpha, pen.lineWidth] = [
+      ink,
+      radius < 2 ? 0.13 : 0.28,
+      Math.min(1.4, Math.max(0.6, radius / 4)),
+    ];
     this.#links(pen, camera, inView(this.lines));
     pen.globalAlpha = 1;
     const states = () => {
@@ -113,7 +119,10 @@ export class Painter {
     for (let first = 0; first < links.length; first += BATCH) {
       pen.beginPath();
       for (const link of links.slice(first, first + BATCH)) {
-        const [from, to] = [this.place(this.graph.sources[link], camera), this.place(this.graph.network.targets[link], camera)];
+        const [from, to] = [
+          this.place(this.graph.sources[link], camera),
+          this.place(this.graph.network.targets[link], camera),
+        ];
         pen.moveTo(...from);
         pen.lineTo(...to);
         if (radius >= 4 && this.isOneWay[link]) arrowhead(pen, from, to, radius);
@@ -142,7 +151,11 @@ export class Painter {
     if (current !== undefined) {
       const [at, size] = [this.place(current, camera), Math.max(5, radius)];
       /** @type {[string, number][]} */
-      const layers = [[`${lit}40`, size + 9], [theme.paper, size + 2], [lit, size]];
+      const layers = [
+        [`${lit}40`, size + 9],
+        [theme.paper, size + 2],
+        [lit, size],
+      ];
       for (const [colour, reach] of layers) {
         pen.fillStyle = colour;
         dot(pen, at, reach);

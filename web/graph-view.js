@@ -68,10 +68,14 @@ export class GraphView {
     const canvas = this.#canvas;
     new ResizeObserver(() => this.#fit()).observe(canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.#zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.#zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
+      },
+      { passive: false },
+    );
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
@@ -202,7 +206,8 @@ export class GraphView {
     const left = graph.left(state);
     const ahead = left === undefined ? "" : left === Infinity ? ", a trap" : `, ${thousands(left)} to go`;
     const outside = this.#marks.current === undefined ? "The game has left this part of the graph" : "";
-    this.#tip.textContent = state === undefined ? outside : `${thousands(graph.network.depths[state])} from the start${ahead}`;
+    this.#tip.textContent =
+      state === undefined ? outside : `${thousands(graph.network.depths[state])} from the start${ahead}`;
     this.#canvas.classList.toggle("pointing", state !== undefined);
     this.#marks.pointed = state;
     this.#request();
@@ -221,10 +226,8 @@ export class GraphView {
   }
 
   #request() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
-      this.#paint();
-    });
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#paint());
   }
 
   #paint() {
@@ -267,9 +270,13 @@ function legend({ network: { isToGoal, left, depths, colours, traps, shortest },
   };
   /** @type {Map<number, number>} */
   const shades = new Map();
-  (isToGoal ? left : depths).forEach((length, state) => length === null || isTrap.has(state) || shades.set(length, colours[state]));
+  (isToGoal ? left : depths).forEach(
+    (length, state) => length === null || isTrap.has(state) || shades.set(length, colours[state]),
+  );
   const lengths = [...shades.keys()].sort((a, b) => a - b);
-  const stops = [0, 1, 2, 3, 4].map((at) => cssColour(shades.get(lengths[Math.round(((lengths.length - 1) * at) / 4)]) ?? 0));
+  const stops = [0, 1, 2, 3, 4].map((at) =>
+    cssColour(shades.get(lengths[Math.round(((lengths.length - 1) * at) / 4)]) ?? 0),
+  );
   const meaning = `0 to ${thousands(lengths.at(-1) ?? 0)} ${unit} ${isToGoal ? "from a goal" : "from the start"}`;
   return [
     ...(lengths.length ? [key("ramp", `linear-gradient(to right, ${stops})`, meaning)] : []),

@@ -51,7 +51,11 @@ export class Params {
       return row;
     };
     if (takesLevels || draft.levels) {
-      keep([draft.levels?.file, levels], () => this.#levelRow(draft, levels), String(Math.min(draft.level, levels.length)));
+      keep(
+        [draft.levels?.file, levels],
+        () => this.#levelRow(draft, levels),
+        String(Math.min(draft.level, levels.length)),
+      );
     }
     for (const param of params ?? []) {
       const isSet = Object.hasOwn(draft.params, param.name);
@@ -59,7 +63,8 @@ export class Params {
       keep({ ...param, value: "" }, () => this.#paramRow(param), value).classList.toggle("set", isSet);
     }
     const rows = [...this.#kept.values()];
-    const isSame = rows.length === this.#rows.children.length && rows.every((row, at) => row === this.#rows.children[at]);
+    const isSame =
+      rows.length === this.#rows.children.length && rows.every((row, at) => row === this.#rows.children[at]);
     if (!isSame) this.#rows.replaceChildren(...rows);
     this.element.hidden = rows.length === 0;
   }
@@ -80,7 +85,13 @@ export class Params {
     field.addEventListener("input", () => set(field.value));
     const reset = iconButton("cross", `Reset ${name}`, () => set(""));
     const note = html("small", {}, ...withCode(comment));
-    return html("div", { class: "field" }, html("label", { for: attributes.id }, name), html("div", { class: "row param" }, field, reset), note);
+    return html(
+      "div",
+      { class: "field" },
+      html("label", { for: attributes.id }, name),
+      html("div", { class: "row param" }, field, reset),
+      note,
+    );
   }
 
   /**
@@ -89,7 +100,12 @@ export class Params {
    */
   #levelRow({ levels }, titles) {
     const row = (/** @type {Node[]} */ ...controls) =>
-      html("div", { class: "field" }, html("label", { for: "level" }, "level"), html("div", { class: "row" }, ...controls));
+      html(
+        "div",
+        { class: "field" },
+        html("label", { for: "level" }, "level"),
+        html("div", { class: "row" }, ...controls),
+      );
     if (!levels) return row(button("Open a file of levels…", this.#openLevels));
     const option = (/** @type {string | null} */ title, /** @type {number} */ at) =>
       html("option", { value: at + 1 }, title && title !== String(at + 1) ? `${at + 1}. ${title}` : `Level ${at + 1}`);
@@ -97,10 +113,17 @@ export class Params {
       titles.length > MOST_IN_MENU
         ? html("input", { id: "level", type: "number", min: 1, max: titles.length })
         : html("select", { id: "level" }, ...titles.map(option));
-    const go = (/** @type {number} */ level) => this.#change(() => ({ level: Math.max(1, Math.min(titles.length, level || 1)) }));
+    const go = (/** @type {number} */ level) =>
+      this.#change(() => ({ level: Math.max(1, Math.min(titles.length, level || 1)) }));
     field.addEventListener("input", () => go(parseInt(field.value)));
-    const step = (/** @type {number} */ by) => () => this.#change(({ level }) => ({ level: Math.max(1, Math.min(titles.length, level + by)) }));
-    const steps = html("div", { class: "joined" }, iconButton("back", "Previous level", step(-1)), iconButton("forward", "Next level", step(1)));
+    const step = (/** @type {number} */ by) => () =>
+      this.#change(({ level }) => ({ level: Math.max(1, Math.min(titles.length, level + by)) }));
+    const steps = html(
+      "div",
+      { class: "joined" },
+      iconButton("back", "Previous level", step(-1)),
+      iconButton("forward", "Next level", step(1)),
+    );
     const close = iconButton("cross", "Close the levels", () => this.#change(() => ({ levels: null, level: 1 })));
     const whole = row(field, steps, close);
     whole.append(html("small", {}, `${thousands(titles.length)} in ${levels.file}`));

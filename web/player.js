@@ -28,15 +28,36 @@ export class Player {
   #message = html("span", { class: "message", role: "status" });
   #cancel = button("Cancel", () => this.#search?.abort(), { hidden: true });
   #moves = html("div", { class: "moves", role: "group", "aria-label": "Available moves" });
-  #hintButton = button("Hint", () => this.#hint(), { class: "hint", title: "Show the next move; again to make it (H)" });
+  #hintButton = button("Hint", () => this.#hint(), {
+    class: "hint",
+    title: "Show the next move; again to make it (H)",
+  });
   #solveButton = button("Solve", () => this.#solve(), { class: "primary", title: "Lay out a shortest way from here" });
   #notation = html("p", { class: "notation", tabindex: 0, hidden: true });
   element = html(
     "section",
     { class: "player", "aria-label": "Play" },
-    html("div", { class: "bar" }, this.#count, this.#badge, html("label", { class: "check" }, this.#tells, "Distance")),
+    html(
+      "div",
+      { class: "bar" },
+      this.#count,
+      this.#badge,
+      html(
+        "label",
+        { class: "check", title: "Show how far the goal is, and warn when it is lost" },
+        this.#tells,
+        "Distance",
+      ),
+    ),
     this.#stage,
-    html("div", { class: "console" }, html("div", { class: "row says" }, this.#message, this.#cancel, this.#hintButton, this.#solveButton), this.#moves, this.#timeline.element, this.#notation),
+    html(
+      "div",
+      { class: "console" },
+      html("div", { class: "row says" }, this.#message, this.#cancel, this.#hintButton, this.#solveButton),
+      this.#moves,
+      this.#timeline.element,
+      this.#notation,
+    ),
   );
 
   /** @type {Game | undefined} */
@@ -89,6 +110,7 @@ export class Player {
     this.#search?.abort();
     this.#timeline.pause();
     this.#board.forget();
+    this.#moves.style.minHeight = "";
     [this.game, this.#queue, this.#notation.hidden] = [undefined, Promise.resolve(true), true];
   }
 
@@ -104,7 +126,8 @@ export class Player {
    */
   #act(action) {
     const game = this.game;
-    this.#search?.abort();
+    // Whoever does something else during a long search has given it up.
+    if (this.#isSearching()) this.#search?.abort();
     const run = async () => {
       if (!game || game !== this.game) return false;
       const before = game.position;
@@ -123,6 +146,10 @@ export class Player {
       return true;
     };
     return (this.#queue = this.#queue.then(run));
+  }
+
+  #isSearching() {
+    return !this.#cancel.hidden;
   }
 
   #arrive() {
@@ -165,6 +192,8 @@ export class Player {
     });
     const rest = moves.length > MOST_LISTED ? [`and ${thousands(moves.length - MOST_LISTED)} more`] : [];
     this.#moves.replaceChildren(...buttons, ...rest);
+    // The list only grows, so that the board holds still.
+    this.#moves.style.minHeight = `${this.#moves.offsetHeight}px`;
     if (focused >= 0) (buttons[focused] ?? buttons.at(-1) ?? this.#stage).focus();
     const hinted = buttons.find((element) => element.className === "hinted");
     if (hinted) this.#moves.scrollTop = hinted.offsetTop;
@@ -201,7 +230,8 @@ export class Player {
     const command = commands[key.toLowerCase()];
     if (command) command();
     else if (direction >= 0) this.#choose((moves, narrowed) => byArrow(moves, direction, narrowed));
-    else if (/^[1-9]$/.test(key)) this.#choose((moves, narrowed) => (narrowed.length ? narrowed : moves).slice(+key - 1, +key));
+    else if (/^[1-9]$/.test(key))
+      this.#choose((moves, narrowed) => (narrowed.length ? narrowed : moves).slice(+key - 1, +key));
     else return false;
     return true;
   }
@@ -230,6 +260,7 @@ export class Player {
   }
 
   #hint() {
+    if (this.#isSearching()) return;
     this.#timeline.pause();
     this.#act(async (game) => {
       if (this.#hinted) return game.play(this.#hinted);
@@ -241,6 +272,7 @@ export class Player {
   }
 
   #solve() {
+    if (this.#isSearching()) return;
     this.#timeline.pause();
     this.#act(async (game) => {
       const way = await this.#findWay(game);

@@ -3,16 +3,20 @@
 import { Latest, ask, mistakesOf } from "./api.js";
 import { button, html, thousands, withCode } from "./dom.js";
 
+/** @typedef {{name: string, value: string, meaning: string}} Figure */
+
 export class Report {
   #start = button("Analyze", () => this.run(), { hidden: true });
   #cancel = button("Cancel", () => this.offer(this.#draft), { hidden: true });
   #status = html("span", { class: "summary" });
-  #rows = html("dl");
+  #rows = html("div", { class: "figures" });
+  #meaning = html("p", { class: "meaning", role: "status" });
   element = html(
     "section",
     { class: "panel report", "aria-label": "Report" },
     html("div", { class: "bar" }, html("h2", {}, "Report"), this.#status, this.#start, this.#cancel),
     this.#rows,
+    this.#meaning,
   );
   #job = new Latest();
   /** @type {import("./drafts.js").Draft | undefined} */
@@ -23,6 +27,7 @@ export class Report {
     this.#job.begin();
     this.#draft = draft;
     this.#rows.replaceChildren();
+    this.#meaning.replaceChildren();
     this.#show("", draft && this.#start);
   }
 
@@ -31,18 +36,27 @@ export class Report {
     const signal = this.#job.begin();
     this.#show("analyzing…", this.#cancel);
     try {
-      /** @type {[string, string][]} */
-      const rows = await ask("analyze", this.#draft, {
+      /** @type {{figures: Figure[], caveat: string | null}} */
+      const { figures, caveat } = await ask("analyze", this.#draft, {
         signal,
         onProgress: ({ states }) => this.#show(`${thousands(states)} states so far`, this.#cancel),
       });
-      this.#rows.replaceChildren(...rows.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
-      this.#show("");
+      this.#rows.replaceChildren(...figures.map((figure) => this.#tile(figure)));
+      this.#meaning.textContent = caveat ?? "Point at a figure to see what it means.";
+      this.#show(caveat ? "of the nearest states" : "");
     } catch (error) {
       if (signal.aborted) return;
-      this.#rows.replaceChildren(html("dt", {}, "No report"), html("dd", {}, ...withCode(mistakesOf(error)[0].message)));
+      this.#meaning.replaceChildren(...withCode(mistakesOf(error)[0].message));
       this.#show("", this.#start);
     }
+  }
+
+  /** @param {Figure} figure */
+  #tile({ name, value, meaning }) {
+    const tile = html("button", { type: "button" }, html("small", {}, name), value);
+    for (const event of ["pointerenter", "focus"])
+      tile.addEventListener(event, () => (this.#meaning.textContent = meaning));
+    return tile;
   }
 
   /**

@@ -16,7 +16,12 @@ export class Timeline {
   element = html(
     "div",
     { class: "timeline" },
-    html("div", { class: "row" }, html("div", { class: "joined" }, this.#restart, this.#undo, this.#run, this.#redo), this.#slider),
+    html(
+      "div",
+      { class: "row" },
+      html("div", { class: "joined" }, this.#restart, this.#undo, this.#run, this.#redo),
+      this.#slider,
+    ),
     this.#steps,
   );
   #goTo;
@@ -41,7 +46,7 @@ export class Timeline {
   async #slide() {
     if (this.#isSliding) return;
     this.#isSliding = true;
-    for (let shown; shown !== this.#slider.valueAsNumber; ) {
+    for (let shown; shown !== this.#slider.valueAsNumber;) {
       const wanted = (shown = this.#slider.valueAsNumber);
       await this.seek(() => wanted);
     }

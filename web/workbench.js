@@ -2,14 +2,14 @@
 
 import { Latest, ask, call, mistakesOf, textOf } from "./api.js";
 import { positionIn } from "./deck.js";
-import { button, html, thousands, withCode } from "./dom.js";
+import { button, html, iconButton, paragraphs, thousands, withCode } from "./dom.js";
 import { OPENED, discard, isEdited, openedKeys, originalOf, restore, save, saved } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { Gallery, addressOf } from "./gallery.js";
 import { Graph } from "./graph.js";
 import { GraphView } from "./graph-view.js";
 import { Params } from "./params.js";
-import { Player } from "./player.js";
+import { KEYS, Player } from "./player.js";
 import { Report } from "./report.js";
 
 /**
@@ -61,6 +61,8 @@ const report = new Report();
 const gallery = new Gallery(start.gallery);
 const [title, fileName, verdict] = [html("h1"), html("h2"), html("span", { class: "badge" })];
 const revertButton = button("Revert", revert, { title: "Drop your edits to the model" });
+const widenButton = iconButton("wide", "Widen or narrow the editor", () => document.body.classList.toggle("wide"));
+const rules = html("div", { id: "rules", class: "rules", popover: true });
 const notice = html("div", { class: "notice row", role: "alert", hidden: true });
 
 /**
@@ -129,6 +131,7 @@ async function play(sound, caption, signal) {
     left: (route) => game.graph?.left(game.graph.trail(route)[route.length]),
   };
   name(caption.title);
+  rules.replaceChildren(...paragraphs(caption.about), html("p", { class: "keys" }, KEYS));
   document.body.classList.remove("blank");
   graphView.clear("mapping…");
   report.offer(sound);
@@ -143,7 +146,8 @@ async function play(sound, caption, signal) {
 async function map(game, caption) {
   const signal = mapping.begin();
   try {
-    const onProgress = (/** @type {{states: number}} */ { states }) => graphView.clear(`mapping ${thousands(states)} states…`);
+    const onProgress = (/** @type {{states: number}} */ { states }) =>
+      graphView.clear(`mapping ${thousands(states)} states…`);
     game.graph = new Graph(await ask("graph", game.draft, { signal, onProgress }));
     graphView.show(game.graph, caption.unit[1]);
     player.refresh();
@@ -186,7 +190,11 @@ function navigate() {
   const found = find(new URLSearchParams(`key=${location.hash.slice(1)}`).get("key") ?? "");
   original = found ?? STARTER;
   const restored = restore(original);
-  tell(restored.isBehind ? `${original.draft.file} has changed since you edited it here. Revert shows the file as it is now.` : "");
+  tell(
+    restored.isBehind
+      ? `${original.draft.file} has changed since you edited it here. Revert shows the file as it is now.`
+      : "",
+  );
   load(restored.draft);
   if (!found) openGallery();
 }
@@ -204,6 +212,7 @@ function load(next) {
   editor.open(draft.source);
   editor.mark([], draft.file);
   params.clear();
+  rules.replaceChildren(html("p", { class: "keys" }, KEYS));
   graphView.clear("");
   report.offer();
   judge("Checking…");
@@ -221,9 +230,15 @@ function revert() {
 }
 
 function openGallery() {
-  const given = start.opening?.key.startsWith("file:") ? [{ key: start.opening.key, title: start.opening.draft.file }] : [];
+  const given = start.opening?.key.startsWith("file:")
+    ? [{ key: start.opening.key, title: start.opening.draft.file }]
+    : [];
   const files = openedKeys().map((key) => ({ key, title: key.slice(OPENED.length), remove: () => discard(key) }));
-  gallery.open([{ key: STARTER.key, title: isEdited(STARTER.key) ? "Your new model" : "Write a new model" }, ...given, ...files]);
+  gallery.open([
+    { key: STARTER.key, title: isEdited(STARTER.key) ? "Your new model" : "Write a new model" },
+    ...given,
+    ...files,
+  ]);
 }
 
 /**
@@ -272,7 +287,8 @@ async function exportPage() {
     tell("");
   };
   tell("Drawing every state…", button("Cancel", stop));
-  const onProgress = (/** @type {{states: number}} */ { states }) => notice.firstElementChild?.replaceChildren(`Drawing every state: ${thousands(states)}…`);
+  const onProgress = (/** @type {{states: number}} */ { states }) =>
+    notice.firstElementChild?.replaceChildren(`Drawing every state: ${thousands(states)}…`);
   try {
     download(".html", await ask("page", draft, { signal, onProgress }));
     tell("");
@@ -293,6 +309,7 @@ document.body.append(
       "nav",
       { class: "row" },
       button("Puzzles", openGallery),
+      html("button", { type: "button", popovertarget: "rules" }, "Rules"),
       button("Open…", () => pickFile(".maze,.txt", openModel), { title: "Open a .maze file" }),
       button("Download", () => download(".maze", draft.source), { title: "Save the model as a .maze file" }),
       button("Export page", exportPage, { title: "Save one web page that plays this puzzle offline" }),
@@ -305,13 +322,19 @@ document.body.append(
     html(
       "div",
       { class: "column writing" },
-      html("section", { class: "panel model", "aria-label": "Model" }, html("div", { class: "bar" }, fileName, verdict, revertButton), ...editor.elements),
+      html(
+        "section",
+        { class: "panel model", "aria-label": "Model" },
+        html("div", { class: "bar" }, fileName, verdict, html("div", { class: "row" }, revertButton, widenButton)),
+        ...editor.elements,
+      ),
       params.element,
     ),
     player.element,
     html("div", { class: "column mapping" }, graphView.element, report.element),
   ),
   gallery.element,
+  rules,
 );
 addEventListener("hashchange", navigate);
 navigate();

@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../target");
 export const UNMAZE = resolve(process.env.UNMAZE ?? join(target, "debug/unmaze"));
 /** Long enough for a debug build on a busy machine. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 /** A folder that lasts as long as this process. */
 export const scratch = mkdtempSync(join(tmpdir(), "unmaze-browser-"));
@@ -49,7 +49,10 @@ export async function visit(browser, url, options = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().includes(url.split("#")[0]) || faults.push(`asked for ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().includes(url.split("#")[0]) || faults.push(`asked for ${request.url()}`),
+  );
   page.on("dialog", (dialog) => dialog.accept());
   await page.goto(url);
   const close = async () => {
@@ -67,7 +70,9 @@ export async function visit(browser, url, options = {}) {
  */
 export async function shows(page, selector, text) {
   const found = page.locator(selector).filter({ hasText: text }).first();
-  await found.waitFor().catch(async () => assert.fail(`${selector} lacks ${text}: ${await page.locator(selector).allTextContents()}`));
+  await found
+    .waitFor()
+    .catch(async () => assert.fail(`${selector} lacks ${text}: ${await page.locator(selector).allTextContents()}`));
 }
 
 /** @type {(page: Page, name: string) => Promise<void>} */
@@ -89,10 +94,15 @@ export async function followHints(page, count) {
 
 /** Clicks a cell of the board, counting from 1. @type {(page: Page, row: number, column: number) => Promise<void>} */
 export async function clickCell(page, row, column) {
-  const [x, y] = await page.locator(".stage svg").evaluate((scene, cell) => {
-    const at = new DOMPoint(...cell).matrixTransform(/** @type {SVGSVGElement} */ (scene).getScreenCTM() ?? undefined);
-    return [at.x, at.y];
-  }, [100 * column, 100 * row]);
+  const [x, y] = await page.locator(".stage svg").evaluate(
+    (scene, cell) => {
+      const at = new DOMPoint(...cell).matrixTransform(
+        /** @type {SVGSVGElement} */ (scene).getScreenCTM() ?? undefined,
+      );
+      return [at.x, at.y];
+    },
+    [100 * column, 100 * row],
+  );
   await page.mouse.click(x, y);
 }
 

@@ -13,6 +13,7 @@ mod map;
 mod pictures;
 mod play;
 mod puzzles;
+mod serve;
 mod solve;
 mod terminal;
 mod verify;

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import {
+  MARKUP,
+  MARKUP_MODEL,
+  UNMAZE,
+  clickCell,
+  followHints,
+  launch,
+  press,
+  scratch,
+  shows,
+  visit,
+} from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+/** Exports a puzzle, and opens its page with the network off. @param {string[]} args */
+function exported(...args) {
+  const file = join(scratch, "puzzle.html");
+  execFileSync(UNMAZE, ["draw", ...args, "-o", file]);
+  return visit(browser, pathToFileURL(file).href, { offline: true });
+}
+
+test("Cast Disk is played to its exit by hints", async () => {
+  const { page, close } = await exported("cast-disk");
+  assert.equal(await followHints(page, 15), "DRDRDDLULDLDRDR");
+  await shows(page, ".message", "Solved in 15 moves.");
+  await close();
+});
+
+test("keys and clicks move, a trap is told, and a solution plays through", async () => {
+  const { page, close } = await exported("sokoban", "#######/#@$ . #/#######");
+  await page.getByLabel("Distance").check();
+  await page.keyboard.press("ArrowRight");
+  await shows(page, ".badge", "1 to go");
+  await clickCell(page, 2, 4);
+  await shows(page, ".badge", "Solved");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, ".badge", "Dead end");
+  await press(page, "Hint");
+  await shows(page, ".message", "The goal cannot be reached from here.");
+  await page.keyboard.press("r");
+  await press(page, "Solve");
+  await press(page, "Play through");
+  await shows(page, ".message", "Solved in 2 moves.");
+  await close();
+});
+
+test("a model's texts stay text", async () => {
+  const file = join(scratch, "odd.maze");
+  writeFileSync(file, MARKUP_MODEL);
+  const { page, close } = await exported(file);
+  await press(page, "Hint");
+  for (const selector of ["h1", ".about", ".stage text", ".moves button", ".message"])
+    await shows(page, selector, MARKUP);
+  assert.deepEqual([await page.title(), await page.locator("img").count()], [MARKUP, 0]);
+  await close();
+});

@@ -1,0 +1,202 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import {
+  MARKUP,
+  MARKUP_MODEL,
+  clickCell,
+  followHints,
+  launch,
+  press,
+  scratch,
+  serve,
+  shows,
+  visit,
+} from "./harness.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const [browser, server] = await Promise.all([launch(), serve()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const COUNTER = `puzzle "Counter"
+param target = 10
+var n: 0..99 = 1
+move add "+1" { require n < target; n += 1 }
+move double "*2" { require 2 * n <= target; n *= 2 }
+goal n == target
+`;
+
+const editorOf = (/** @type {Page} */ page) => page.getByRole("textbox", { name: "The model" });
+
+/**
+ * @param {string} name
+ * @param {string} key What the address names.
+ * @param {(page: Page) => Promise<void>} body
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
+function scenario(name, key, body, options) {
+  test(name, async (context) => {
+    const { page, close } = await visit(browser, `${server.url}#${key}`, options);
+    context.after(close);
+    await shows(page, ".model .badge", "No mistakes");
+    await body(page);
+  });
+}
+
+/** @type {(page: Page, control: string, name: string, buffer: Buffer) => Promise<void>} */
+async function upload(page, control, name, buffer) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, control)]);
+  await chooser.setFiles({ name, mimeType: "text/plain", buffer });
+}
+
+/** @type {(page: Page, control: string) => Promise<string[]>} */
+async function download(page, control) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, control)]);
+  return [file.suggestedFilename(), readFileSync(await file.path(), "utf8")];
+}
+
+scenario("edit, see an error, mend it, solve, and find the edit after a reload", "new:", async (page) => {
+  await editorOf(page).fill(COUNTER.replace("n == target", "n == targte"));
+  await shows(page, ".mistakes li", /line 6.*targte.*did you mean target/);
+  assert.equal(await page.locator(".underlay u").textContent(), "targte");
+  assert.equal(await page.locator(".copy .keyword").first().textContent(), "puzzle");
+  await press(page, "line 6");
+  await page.keyboard.type("target");
+  await shows(page, "h1", "Counter");
+  await shows(page, ".model .badge", "No mistakes");
+  await press(page, "Solve");
+  await shows(page, ".notation", "+1 *2 +1 *2");
+  await press(page, "Step forward");
+  await shows(page, ".count", /^1 move$/);
+  await press(page, "Play through");
+  await shows(page, ".message", "Solved in 4 moves.");
+
+  await page.getByLabel("target", { exact: true }).fill("16");
+  await shows(page, ".graph .summary", "16 states");
+  await page.reload();
+  await shows(page, ".graph .summary", "16 states");
+  assert.equal(await editorOf(page).inputValue(), COUNTER);
+  await press(page, "Revert");
+  await shows(page, "h1", "My maze");
+});
+
+scenario("choose Cast Disk in the gallery, and play it to its exit by hints", "", async (page) => {
+  await page.getByRole("link", { name: "Cast Disk" }).click();
+  await shows(page, ".graph .summary", "49 states");
+  await shows(page, ".figures button", /^Shortest15 moves$/);
+  await page.locator(".stage").focus();
+  assert.equal(await followHints(page, 15), "DRDRDDLULDLDRDR");
+  await shows(page, ".message", "Solved in 15 moves.");
+});
+
+scenario("arrow keys that come quickly are all played, and a trap is told", "sokoban", async (page) => {
+  await upload(
+    page,
+    "Open a file of levels…",
+    "two.xsb",
+    Buffer.from("; Easy\r\n#####\r\n#@$.#\r\n#####\r\n\r\n; Long\r\n########\r\n#@ $ . #\r\n########\r\n"),
+  );
+  await shows(page, ".graph .summary", /^3 states/);
+  await page.getByLabel("level", { exact: true }).selectOption("2. Long");
+  await shows(page, ".graph .summary", /^14 states/);
+  await page.getByLabel("Distance").check();
+  await shows(page, ".player .badge", "3 to go");
+  for (let count = 0; count < 4; count++) await page.keyboard.press("ArrowRight");
+  await shows(page, ".player .badge", "Dead end");
+  await page.keyboard.press("h");
+  await shows(page, ".message", "The goal cannot be reached from here.");
+  await page.keyboard.press("u");
+  await shows(page, ".message", "Solved in 3 moves.");
+});
+
+scenario("Klotski's whole graph is drawn, follows a click on the board, and takes a jump", "klotski", async (page) => {
+  await shows(page, ".graph .summary", "25,955 states");
+  await clickCell(page, 4, 2);
+  await shows(page, ".message", "Which way?");
+  await clickCell(page, 5, 3);
+  await shows(page, ".steps .now", "b4-c5");
+  const canvas = page.locator("canvas");
+  const lit = await canvas.getAttribute("data-state");
+  assert.notEqual(lit, "0");
+
+  const box = (await canvas.boundingBox()) ?? assert.fail("the canvas is hidden");
+  let depth = 0;
+  for (let x = 60; depth < 10; x += 10) {
+    assert.ok(x < box.width, "the pointer met no state");
+    await page.mouse.move(box.x + x, box.y + box.height / 2);
+    depth = parseInt((await page.locator(".tip").textContent()) || "0");
+  }
+  await page.mouse.wheel(0, -600);
+  await page.mouse.wheel(0, 600);
+  await page.mouse.down();
+  await page.mouse.up();
+  await shows(page, ".count", `${depth} moves`);
+  assert.notEqual(await canvas.getAttribute("data-state"), lit);
+});
+
+scenario("an endless search shows progress and is cancelled, and the game goes on", "new:", async (page) => {
+  await editorOf(page).fill(
+    'puzzle "Endless"\nvar n = 0\nvar m = 0\nmove a { n += 1 }\nmove b { m += n }\ngoal m * m == 2 * n * n + 3',
+  );
+  await shows(page, "h1", "Endless");
+  await press(page, "Solve");
+  await shows(page, ".message", /Searching: [\d,]+ states/);
+  await page.locator(".player").getByRole("button", { name: "Cancel" }).click();
+  await shows(page, ".message", "The search was cancelled.");
+  await press(page, "a");
+  await shows(page, ".count", "1 move");
+  await shows(page, ".graph .summary", "there are more");
+});
+
+scenario("an error deep in the rules is shown in place, with the way there", "new:", async (page) => {
+  await editorOf(page).fill("var n: 0..3 = 0\nmove up { n += 1 }\ngoal n == 3");
+  await shows(page, ".mistakes li", /line 2.*reached by 3 moves/);
+});
+
+scenario("a file in UTF-16 opens, its texts stay text, and it downloads", "new:", async (page) => {
+  await upload(page, "Open…", "odd.maze", Buffer.from(`\ufeff${MARKUP_MODEL.replaceAll("\n", "\r\n")}`, "utf16le"));
+  for (const selector of ["h1", ".stage text", ".moves button", ".count", ".field small", ".legend"])
+    await shows(page, selector, MARKUP);
+  assert.equal(await page.locator("img").count(), 1);
+  await page.reload();
+  await shows(page, "h1", MARKUP);
+  assert.deepEqual(await download(page, "Download"), ["odd.maze", MARKUP_MODEL]);
+  const [name, exported] = await download(page, "Export page");
+  assert.deepEqual([name, exported.startsWith("<!doctype html>")], ["odd.html", true]);
+});
+
+scenario(
+  "a phone's dark window needs no scrolling sideways",
+  "rush-hour",
+  async (page) => {
+    const look = await page.evaluate(() => [
+      document.documentElement.scrollWidth,
+      getComputedStyle(document.body).backgroundColor,
+    ]);
+    assert.deepEqual(look, [360, "rgb(15, 18, 22)"]);
+  },
+  { viewport: { width: 360, height: 700 }, colorScheme: "dark" },
+);
+
+test("a reload shows the file as it is now, unless that would lose an edit", async (context) => {
+  const file = join(scratch, "mine.maze");
+  writeFileSync(file, COUNTER);
+  const own = await serve(file, "--set", "target=7");
+  context.after(own.stop);
+  const { page, close } = await visit(browser, own.url);
+  await shows(page, ".graph .summary", "7 states");
+  writeFileSync(file, COUNTER.replace("Counter", "Second"));
+  await page.reload();
+  await shows(page, "h1", "Second");
+  await editorOf(page).fill(COUNTER.replace("Counter", "Edited"));
+  await shows(page, "h1", "Edited");
+  writeFileSync(file, COUNTER.replace("Counter", "Third"));
+  await page.reload();
+  await shows(page, "h1", "Edited");
+  await shows(page, ".notice", "has changed since you edited it here");
+  await press(page, "Revert");
+  await shows(page, "h1", "Third");
+  await close();
+});
