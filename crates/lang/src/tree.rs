@@ -31,6 +31,12 @@ pub struct Rules {
     pub symmetries: Vec<Symmetry>,
     /// The condition that ends a solution.
     pub goal: Option<Body>,
+    /// A length that no route from a state to a goal is below.
+    pub bound: Option<Body>,
+    /// Conditions that hold in every goal, and that no move changes.
+    pub invariants: Vec<Invariant>,
+    /// The pieces that belong together in a table of distances.
+    pub patterns: Vec<Pattern>,
     /// What the params must satisfy.
     pub expectations: Vec<Expectation>,
     /// How a solution is written on one line.
@@ -161,6 +167,26 @@ pub struct Symmetry {
     pub body: Body,
     /// The place of its name.
     pub span: Span,
+}
+
+/// An `invariant`.
+#[derive(Debug)]
+pub struct Invariant {
+    /// It holds in every goal, and no move changes it.
+    pub condition: Body,
+    /// Why a state in which it fails has no solution.
+    pub reason: Body,
+}
+
+/// A `pattern`: some pieces of an array.
+#[derive(Debug)]
+pub struct Pattern {
+    /// The array, as a position among the variables.
+    pub variable: usize,
+    /// Whether the pieces are values of a permutation, rather than indices.
+    pub is_by_value: bool,
+    /// The pieces, as positions in their type.
+    pub positions: Vec<usize>,
 }
 
 /// An `expect`.

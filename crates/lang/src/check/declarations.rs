@@ -33,6 +33,9 @@ impl Checker<'_> {
                     self.fail(Diagnostic::new(span, "a model has one `goal`").hint("join the two with `and` or `or`"));
                 }
             }
+            Declared::Bound(bound) => self.bound(bound, span),
+            Declared::Invariant { condition, reason } => self.invariant(condition, reason),
+            Declared::Pattern { name, is_by_value, members } => self.pattern(name, *is_by_value, members)?,
             Declared::Expect { condition, clauses, message } => self.expectation(condition, clauses, message),
             Declared::Caption(caption, text) => self.caption(*caption, text, span)?,
             Declared::Notation { template, separator } => self.notation(template, separator.as_ref(), span)?,

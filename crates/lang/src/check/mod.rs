@@ -13,6 +13,7 @@ mod declarations;
 mod enums;
 mod expression;
 mod functions;
+mod guidance;
 mod habits;
 mod indexing;
 mod loops;

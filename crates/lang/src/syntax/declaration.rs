@@ -20,6 +20,9 @@ const DECLARATIONS: &[(&str, Rule)] = &[
     ("symmetry", |parser| Ok(Declared::Symmetry { name: parser.name("the symmetry's name")?, body: parser.block()? })),
     ("goal", |parser| Ok(Declared::Goal(parser.operand_on_line("a condition")?))),
     ("expect", |parser| parser.expectation()),
+    ("bound", |parser| Ok(Declared::Bound(parser.operand_on_line("a number")?))),
+    ("invariant", |parser| parser.invariant()),
+    ("pattern", |parser| parser.pattern()),
     ("puzzle", |parser| parser.caption(Caption::Puzzle)),
     ("family", |parser| parser.caption(Caption::Family)),
     ("counts", |parser| parser.caption(Caption::Counts)),
@@ -121,6 +124,21 @@ impl Parser<'_> {
         let clauses = if self.sees("for") { self.nested(Self::clauses)? } else { Vec::new() };
         self.expect("else")?;
         Ok(Declared::Expect { condition, clauses, message: self.required_text()? })
+    }
+
+    fn invariant(&mut self) -> Parsed<Declared> {
+        let condition = self.operand_on_line("a condition")?;
+        self.expect("else")?;
+        Ok(Declared::Invariant { condition, reason: self.required_text()? })
+    }
+
+    fn pattern(&mut self) -> Parsed<Declared> {
+        let name = self.name("the name of a variable")?;
+        let is_by_value = self.eat_on_line("holds");
+        if !is_by_value && !self.eat_on_line("at") {
+            return Err(self.expected("`at` and a set of indices, or `holds` and a set of values"));
+        }
+        Ok(Declared::Pattern { name, is_by_value, members: self.operand_on_line("a set")? })
     }
 
     fn caption(&mut self, caption: Caption) -> Parsed<Declared> {
