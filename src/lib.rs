@@ -32,10 +32,12 @@
 mod analyze;
 mod catalog;
 mod checkpoint;
+mod claims;
 #[doc(hidden)]
 pub mod cli;
 mod error;
 mod explore;
+mod guided;
 mod level_place;
 #[doc(hidden)]
 pub mod levels;

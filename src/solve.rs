@@ -20,6 +20,8 @@ pub struct Answer<'a> {
     pub none_within: Option<u64>,
     /// The states that the search met. It is a statistic, and depends on the method.
     pub states: u64,
+    /// Why there is no solution, if one of the model's invariants showed it.
+    pub reason: Option<String>,
     /// How the search was done, and why.
     pub(crate) notes: Vec<String>,
     puzzle: &'a Puzzle,
@@ -45,7 +47,15 @@ impl Puzzle {
 
     pub(crate) fn solve_by(&self, method: Method, want: Want, options: &Options) -> Result<Answer<'_>> {
         self.require_goal()?;
-        let (program, found) = self.search(options, |program, options| method.solve(program, want, options))?;
+        // The layers trust nothing that the model claims, and so can test it.
+        let reason = if method == Method::Layers { None } else { self.obstacle()? };
+        let (program, found) = self.search(options, |program, options| match reason {
+            Some(_) => {
+                let note = "search: none, since an invariant does not hold at the start".to_owned();
+                Ok(unmaze_search::Answer::without_route(Status::Unsolvable, None, 1, vec![note]))
+            }
+            None => method.solve(program, want, options),
+        })?;
         Ok(Answer {
             status: found.status,
             best: found.best.map(|route| self.solution(route)).transpose()?,
@@ -53,6 +63,7 @@ impl Puzzle {
             none_within: found.none_within,
             states: found.states,
             notes: [program.notes(), found.notes].concat(),
+            reason,
             puzzle: self,
             routes: found.routes,
         })

@@ -5,6 +5,7 @@ use super::job::{Job, Outcome, Task};
 use super::terminal::GOOD;
 use super::{Exit, batch};
 use crate::error::Result;
+use crate::method::Method;
 use crate::words::counted;
 use serde_json::json;
 use std::io::Write;
@@ -15,9 +16,12 @@ Examples:
   unmaze check mine.maze
   unmaze check mine.maze levels.txt
 
-After names and types, it tries the rules on the states nearest the start: 10,000 unless --max-states says otherwise.";
+After names and types, it tries the rules on the states nearest the start: 10,000 unless --max-states says otherwise.
+It looks for a counterexample to each `bound` and `invariant` among as many, near the start and near the goal.";
 
 const TRIAL_STATES: u64 = 10_000;
+/// The sample for bounds and invariants is kept whole, with its moves.
+const MOST_SAMPLED: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,10 +43,10 @@ impl Task for Args {
 
     fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
         let (puzzle, model, mut options) = (job.puzzle, job.puzzle.model(), job.options.clone());
-        options.limits.max_states.get_or_insert(TRIAL_STATES);
+        let most = *options.limits.max_states.get_or_insert(TRIAL_STATES);
         // What lies beyond the first goal is no concern of a solution.
         let (states, notes) = if model.goal.is_some() {
-            puzzle.solve_with(Want::One, &options).map(|answer| (answer.states, answer.notes))?
+            puzzle.solve_by(Method::Layers, Want::One, &options).map(|answer| (answer.states, answer.notes))?
         } else {
             job.remark("the model has no `goal`, so it can be explored but not solved");
             puzzle.explore_with(&options).map(|census| (census.states, census.notes))?
@@ -51,6 +55,7 @@ impl Task for Args {
         if !model.symmetries.is_empty() {
             puzzle.explore_classes(&options)?;
         }
+        puzzle.check_claims(most.min(MOST_SAMPLED) as usize)?.iter().for_each(|tried| job.remark(tried));
         let (outcome, bits, moves) = (Outcome::answered("ok"), puzzle.program().bits(), model.move_count());
         if job.output.json {
             writeln!(out, "{}", job.json(outcome, json!({ "bits": bits, "move_instances": moves, "states": states })))?;

@@ -61,7 +61,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Task for Args {
-    const FIELDS: &[&str] = &["length", "unit", "moves", "notation", "states", "count", "none_within", "solutions"];
+    const FIELDS: &[&str] =
+        &["length", "unit", "moves", "notation", "states", "count", "none_within", "reason", "solutions"];
 
     fn checkpoint(&self) -> Option<&Path> {
         self.saving.checkpoint.as_deref()
@@ -118,6 +119,7 @@ impl Args {
             "states": answer.states,
             "count": answer.count.as_ref().map(ToString::to_string),
             "none_within": answer.none_within,
+            "reason": answer.reason,
             "solutions": null,
         });
         let line = job.json(outcome, fields);
@@ -205,7 +207,8 @@ fn verdict(job: &Job, answer: &Answer) -> String {
         format!("{GOOD}solved{GOOD:#} in {}{ways}", length(best.length))
     });
     let Status::Limit(limit) = answer.status else {
-        return solved.unwrap_or_else(|| format!("{BAD}unsolvable{BAD:#}: no route reaches a goal"));
+        let reason = answer.reason.as_deref().unwrap_or("no route reaches a goal");
+        return solved.unwrap_or_else(|| format!("{BAD}unsolvable{BAD:#}: {}", clean(reason)));
     };
     let stopped = format!("{UNSURE}{}{UNSURE:#}", stopped_by(limit));
     match (solved, answer.none_within) {

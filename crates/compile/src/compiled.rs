@@ -14,12 +14,22 @@ use unmaze_search::Horizon;
 
 /// Expressions and nodes in one kernel. Past this, the evaluator is the better way to run a model.
 const MOST_LOWERING_WORK: usize = 4_000_000;
-/// The rules and the steps that grounding may take when it only might save time: some milliseconds' worth.
-const QUICK_GROUNDING: (usize, usize) = (4096, 300_000);
-/// The same when the caller cannot do without: some seconds' worth.
-const THOROUGH_GROUNDING: (usize, usize) = (1 << 17, 40_000_000);
 /// The states after which a search is worth grounding for.
 const STATES_PER_GROUNDING: usize = 200_000;
+
+/// How long grounding may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Some milliseconds, when it only might save time.
+    Quick,
+    /// Tenths of a second, when a search has grown large.
+    Fair,
+    /// Some seconds, when the caller cannot do without.
+    Thorough,
+}
+
+/// The rules and the steps that each effort allows.
+const GROUNDING: [(usize, usize); 3] = [(4096, 300_000), (1 << 15, 4_000_000), (1 << 17, 40_000_000)];
 
 pub(crate) struct Compiled {
     /// The model as it was first given. Its varied params are never read from here.
@@ -27,9 +37,9 @@ pub(crate) struct Compiled {
     pub options: Options,
     pub layout: Layout,
     pub data: DataLayout,
-    kernels: [OnceLock<Result<Kernel, Unsupported>>; 3],
-    quick_ground: OnceLock<Option<Ground>>,
-    thorough_grounds: [OnceLock<Option<Ground>>; 2],
+    kernels: [OnceLock<Result<Kernel, Unsupported>>; 4],
+    /// For the moves and the goal, at each effort.
+    grounds: [[OnceLock<Option<Ground>>; 3]; 2],
     tables: OnceLock<Option<Tables>>,
     horizon: OnceLock<Horizon>,
     ranks: OnceLock<Option<Ranks>>,
@@ -45,8 +55,7 @@ impl Compiled {
             model,
             options,
             kernels: Default::default(),
-            quick_ground: OnceLock::new(),
-            thorough_grounds: Default::default(),
+            grounds: Default::default(),
             tables: OnceLock::new(),
             horizon: OnceLock::new(),
             ranks: OnceLock::new(),
@@ -71,7 +80,7 @@ impl Compiled {
             _ => Ok(Kernel::new(schedule(
                 lower(self.target(), part)?,
                 &self.layout,
-                part != Part::Goal,
+                matches!(part, Part::Moves | Part::Images),
                 self.data.words,
             ))),
         };
@@ -83,14 +92,13 @@ impl Compiled {
     }
 
     pub fn quick_ground(&self) -> Option<&Ground> {
-        self.quick_ground.get_or_init(|| self.new_ground(Part::Moves, QUICK_GROUNDING)).as_ref()
+        self.ground(Part::Moves, Effort::Quick)
     }
 
     /// The rules of the moves or of the goal.
-    pub fn ground(&self, part: Part) -> Option<&Ground> {
-        let thorough =
-            || self.thorough_grounds[part as usize].get_or_init(|| self.new_ground(part, THOROUGH_GROUNDING)).as_ref();
-        if part == Part::Moves { self.quick_ground().or_else(thorough) } else { thorough() }
+    pub fn ground(&self, part: Part, effort: Effort) -> Option<&Ground> {
+        let mut attempts = self.grounds[part as usize].iter().zip(GROUNDING).take(effort as usize + 1);
+        attempts.find_map(|(ground, limits)| ground.get_or_init(|| self.new_ground(part, limits)).as_ref())
     }
 
     /// The tables, once they have been earned and if they are the fastest. They are about to expand `states` more.
@@ -124,7 +132,7 @@ impl Compiled {
             .map_or(String::new(), |bits| format!("; an `int` has {bits} bits until it needs more"));
         let mut notes =
             vec![format!("state: {bits} bits in {words} word{}{narrowed}", if words == 1 { "" } else { "s" })];
-        for (name, kernel) in ["moves", "goal", "symmetries"].into_iter().zip(&self.kernels) {
+        for (name, kernel) in ["moves", "goal", "symmetries", "bound"].into_iter().zip(&self.kernels) {
             notes.extend(kernel.get().map(|kernel| match kernel {
                 Ok(kernel) => format!("{name}: {}", kernel.describe()),
                 Err(Unsupported(reason)) => format!("{name}: run by the evaluator, which is slow, because {reason}"),

@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! model ─ lower ─▶ IR ─ schedule ─▶ code ─▶ interpreter, Cranelift
-//!                   └── ground ───▶ rules ─▶ tables, proofs
+//!                   └── ground ───▶ rules ─▶ tables, proofs, bounds
 //! ```
 //!
 //! This crate is a part of `unmaze`, and its interface changes with it.
 
+mod bounds;
 mod code;
 mod compiled;
 mod ground;
@@ -20,6 +21,8 @@ mod run;
 mod schedule;
 mod symmetry;
 
+pub use bounds::{Bounds, Guidance, cache_folder};
+pub use compiled::Effort;
 pub use ground::{Change, Codes, Ground, Rule, Slot, Slots};
 pub use program::{Engine, Options, Program, Trouble};
 pub use reverse::Reversed;

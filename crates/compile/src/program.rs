@@ -1,6 +1,6 @@
 //! A model as a search space.
 
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, Effort};
 use crate::ground::Ground;
 use crate::lower::{Part, Target};
 use crate::run::Output;
@@ -38,7 +38,7 @@ pub struct Options {
 /// Why a state gave a [`Fault`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Trouble {
-    /// The model has an error: in this move, or else in its goal.
+    /// The model has an error: in this move, or else in its goal or its bound.
     Error(Option<u32>, Diagnostic),
     /// An `int` has outgrown the bits that it was given. Search again with [`Program::widened`].
     TooNarrow,
@@ -125,7 +125,13 @@ impl Program {
         let in_goal = tests_goal.then(|| self.model.is_goal(&state).err()).flatten();
         let in_move = |id| Some(Trouble::Error(Some(id), self.model.attempt(id, &state).err()?));
         let in_moves = || (0..self.model.move_count()).find_map(in_move);
-        in_goal.map(|error| Trouble::Error(None, error)).or_else(in_moves).unwrap_or(Trouble::TooNarrow)
+        let in_bound = || self.model.evaluate(self.model.bound.as_ref()?, &[], &state).err();
+        let outside_moves = |error| Trouble::Error(None, error);
+        in_goal
+            .map(outside_moves)
+            .or_else(in_moves)
+            .or_else(|| in_bound().map(outside_moves))
+            .unwrap_or(Trouble::TooNarrow)
     }
 
     /// How states are packed and what has run the moves so far, and why.
@@ -135,12 +141,17 @@ impl Program {
 
     /// The moves as ground rules, if the model has them. Finding out may take seconds.
     pub fn ground(&self) -> Option<&Ground> {
-        self.compiled.ground(Part::Moves)
+        self.compiled.ground(Part::Moves, Effort::Thorough)
     }
 
     /// The goal as rules that change nothing: a state is a goal if one of them applies.
     pub fn ground_goal(&self) -> Option<&Ground> {
-        self.compiled.ground(Part::Goal)
+        self.compiled.ground(Part::Goal, Effort::Thorough)
+    }
+
+    /// The rules of the moves and of the goal, if both can be found with this effort.
+    pub(crate) fn grounds(&self, effort: Effort) -> Option<(&Ground, &Ground)> {
+        Some((self.compiled.ground(Part::Moves, effort)?, self.compiled.ground(Part::Goal, effort)?))
     }
 
     /// The moves as ground rules, if they can be found in some milliseconds.
@@ -183,6 +194,10 @@ impl Program {
                 })?,
                 Part::Goal if model.is_goal(&state).map_err(|_| Fault)? => emit(0, 1, None)?,
                 Part::Goal => {}
+                Part::Bound => model.bound.iter().try_for_each(|bound| {
+                    let value = model.evaluate(bound, &[], &state).map_err(|_| Fault)?;
+                    emit(0, value.int().clamp(0, i32::MAX.into()) as u32, None)
+                })?,
                 Part::Images => (0..).zip(&model.symmetries).try_for_each(|(id, symmetry)| {
                     emit(id, 1, Some(&model.image(symmetry, &state).map_err(|_| Fault)?))
                 })?,

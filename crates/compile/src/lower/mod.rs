@@ -35,6 +35,8 @@ pub(crate) enum Part {
     Goal,
     /// An action for each symmetry.
     Images,
+    /// An action whose cost is the stated bound.
+    Bound,
 }
 
 /// Something to do in the states where every guard holds.

@@ -33,6 +33,14 @@ impl Lowerer<'_> {
                 self.emit(FALSE, TRUE, Vec::new());
                 Ok(())
             }),
+            Part::Bound => model.bound.iter().try_for_each(|bound| {
+                let value = self.run(bound, &[])?;
+                let value = self.node(&value);
+                let value = self.graph.with(Binary::Max, value, 0);
+                let cost = self.graph.with(Binary::Min, value, i32::MAX.into());
+                self.emit(FALSE, cost, Vec::new());
+                Ok(())
+            }),
             Part::Images => model.symmetries.iter().zip(0..).try_for_each(|(symmetry, id)| {
                 self.note_shuffles(&symmetry.body);
                 self.alone(|lowerer| {

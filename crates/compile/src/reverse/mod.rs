@@ -48,6 +48,14 @@ impl Reversed {
     }
 }
 
+impl Program {
+    /// At most `most` of the states that the goal names, if it names few.
+    pub fn named_goals(&self, most: usize) -> Vec<Vec<u64>> {
+        let goals = goal_states(Target { is_split: true, most_work: MOST_WORK, ..self.target() }).unwrap_or_default();
+        goals.chunks(self.words()).take(most).map(<[u64]>::to_vec).collect()
+    }
+}
+
 fn turned_round(ground: &Ground) -> Ground {
     let undone = |change: &Change| Change { from: change.to, to: change.from, ..*change };
     let rules =

@@ -35,7 +35,7 @@ impl Checker<'_> {
             }
             Declared::Bound(bound) => self.bound(bound, span),
             Declared::Invariant { condition, reason } => self.invariant(condition, reason),
-            Declared::Pattern { name, is_by_value, members } => self.pattern(name, *is_by_value, members)?,
+            Declared::Pattern { name, is_by_value, members } => self.pattern_of_pieces(name, *is_by_value, members)?,
             Declared::Expect { condition, clauses, message } => self.expectation(condition, clauses, message),
             Declared::Caption(caption, text) => self.caption(*caption, text, span)?,
             Declared::Notation { template, separator } => self.notation(template, separator.as_ref(), span)?,

@@ -19,7 +19,7 @@ impl Checker<'_> {
         self.rules.invariants.push(Invariant { condition, reason });
     }
 
-    pub(super) fn pattern(&mut self, name: &Name, is_by_value: bool, members: &ast::Expr) -> Option<()> {
+    pub(super) fn pattern_of_pieces(&mut self, name: &Name, is_by_value: bool, members: &ast::Expr) -> Option<()> {
         let (read, uses) = self.apart(|checker| checker.name(&name.text, name.span, None));
         let (variable, array) = match (&read.form, &read.ty) {
             _ if uses.is_broken => return None,
@@ -29,7 +29,10 @@ impl Checker<'_> {
                 (*variable, array)
             }
             _ => {
-                self.error(name.span, "a pattern is a part of a `var` that is an array of numbers, enum values or cells");
+                self.error(
+                    name.span,
+                    "a pattern is a part of a `var` that is an array of numbers, enum values or cells",
+                );
                 return None;
             }
         };

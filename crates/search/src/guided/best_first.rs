@@ -48,11 +48,21 @@ pub(super) enum Ending {
     Exhausted,
     /// There is a goal or a fault within the threshold.
     Met(Lengths),
-    /// IDA* should go on from the threshold, for this reason.
-    GaveWay(&'static str),
+    /// IDA* must go on from the threshold.
+    OutOfMemory,
+    /// IDA* would be quicker from here.
+    GrowsQuickly,
 }
 
-pub(super) fn search(quest: &Quest, may_give_way: bool) -> Result<Ending, Limit> {
+/// When A* gives way to IDA*.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Yields {
+    Never,
+    ToMemory,
+    ToGrowthOrMemory,
+}
+
+pub(super) fn search(quest: &Quest, yields: Yields) -> Result<Ending, Limit> {
     let (space, words) = (quest.space, quest.words);
     let mut known = Lengths { index: Index::new(words), lengths: Vec::new(), claim: quest.watch.budget.claim(0) };
     // By length plus estimate, and then the longest first, since those are the nearest to a goal.
@@ -73,13 +83,13 @@ pub(super) fn search(quest: &Quest, may_give_way: bool) -> Result<Ending, Limit>
         quest.raise_threshold(total);
         quest.check()?;
         match known.fits().and(if states < i32::MAX as usize { Ok(()) } else { Err(quest.watch.budget.reached()) }) {
-            Err(_) if may_give_way => return Ok(Ending::GaveWay("memory is short")),
+            Err(_) if yields != Yields::Never => return Ok(Ending::OutOfMemory),
             fits => fits?,
         }
         if has_risen {
             let is_tree_like = states >= QUICK_GROWTH * states_before && 2 * states >= generated;
-            if may_give_way && states >= FEW_STATES && is_tree_like {
-                return Ok(Ending::GaveWay("the search grows quickly and meets few states twice"));
+            if yields == Yields::ToGrowthOrMemory && states >= FEW_STATES && is_tree_like {
+                return Ok(Ending::GrowsQuickly);
             }
             states_before = states;
         }

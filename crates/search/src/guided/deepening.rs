@@ -1,5 +1,6 @@
 //! IDA*: passes at rising thresholds, each shared among threads.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,11 +16,17 @@ const JOBS_PER_THREAD: usize = 64;
 const NODES_PER_JOB: usize = 8;
 
 /// The first route to a goal or a fault within the lowest threshold that has one.
-pub(super) fn search(quest: &Quest, known: Option<&Lengths>) -> Result<Option<Vec<Stride>>, Limit> {
+///
+/// If it `must_grow`, it leaves off once its passes do little more than repeat each other.
+pub(super) fn search(
+    quest: &Quest,
+    known: Option<&Lengths>,
+    must_grow: bool,
+) -> Result<ControlFlow<Option<Vec<Stride>>>, Limit> {
     let mut estimate = Vec::new();
     quest.estimate(&quest.space.start(), &mut estimate);
     if estimate[0] == DEAD {
-        return Ok(None);
+        return Ok(Break(None));
     }
     quest.raise_threshold(estimate[0].into());
     // Threads do not share what they remember, so they gain little where A* found that states recur.
@@ -27,13 +34,17 @@ pub(super) fn search(quest: &Quest, known: Option<&Lengths>) -> Result<Option<Ve
     let mut descents = Lockers::new(lanes, |_| Descent::new(quest, known));
     loop {
         quest.check()?;
+        let before = quest.states.load(Relaxed);
         descents.iter_mut().for_each(Descent::begin_pass);
         if let Some(route) = pass(&descents, crew::worth(lanes, quest.states.load(Relaxed)))? {
-            return Ok(Some(route));
+            return Ok(Break(Some(route)));
         }
         match descents.iter_mut().map(|descent| descent.next_threshold).min() {
-            None | Some(u64::MAX) => return Ok(None),
+            None | Some(u64::MAX) => return Ok(Break(None)),
             Some(threshold) => quest.raise_threshold(threshold),
+        }
+        if must_grow && quest.states.load(Relaxed) - before < before / 2 {
+            return Ok(Continue(()));
         }
     }
 }
@@ -47,7 +58,8 @@ fn pass(descents: &Lockers<Descent>, threads: usize) -> Result<Option<Vec<Stride
     }
     leader.widen(threads * JOBS_PER_THREAD * NODES_PER_JOB)?;
     // Whatever is still waiting comes before a hit that has been met.
-    let (nodes, best, first_hit) = (leader.floors.waiting(), Mutex::new(leader.hit.take()), AtomicUsize::new(usize::MAX));
+    let (nodes, best, first_hit) =
+        (leader.floors.waiting(), Mutex::new(leader.hit.take()), AtomicUsize::new(usize::MAX));
     (1..threads).for_each(|lane| descents.lock(lane).join(&leader.floors));
     drop(leader);
     // Each thread takes its jobs in order, so what it remembers always came first.

@@ -13,11 +13,12 @@ mod descent;
 mod recall;
 mod strides;
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::watch::Watch;
 use crate::{Answer, Error, Limit, Options, Progress, Routes, Space, Status};
-use best_first::Ending;
+use best_first::{Ending, Yields};
 use descent::Stride;
 use strides::Closures;
 
@@ -108,18 +109,31 @@ impl Quest<'_> {
 
     /// The strides to the first goal or fault, if there is one.
     fn run(&self, strategy: Strategy, notes: &mut Vec<String>) -> Result<Option<Vec<Stride>>, Limit> {
-        let mut known = None;
-        if strategy != Strategy::IdaStar {
-            notes.push("search: A*".to_owned());
-            match best_first::search(self, strategy == Strategy::Either)? {
-                Ending::Exhausted => return Ok(None),
-                Ending::Met(lengths) => known = Some(lengths),
-                Ending::GaveWay(why) => notes.push(format!("search: IDA* from {} on, since {why}", self.threshold())),
+        let (mut is_best_first, mut known) = (strategy != Strategy::IdaStar, None);
+        let mut yields = if strategy == Strategy::Either { Yields::ToGrowthOrMemory } else { Yields::Never };
+        notes.push(format!("search: {}", if is_best_first { "A*" } else { "IDA*" }));
+        loop {
+            let mut must_grow = false;
+            if is_best_first {
+                let why = match best_first::search(self, yields)? {
+                    Ending::Exhausted => return Ok(None),
+                    Ending::Met(lengths) => {
+                        (known, is_best_first) = (Some(lengths), false);
+                        continue;
+                    }
+                    Ending::OutOfMemory => "memory is short",
+                    Ending::GrowsQuickly => {
+                        (must_grow, yields) = (true, Yields::ToMemory);
+                        "the search grows quickly and meets few states twice"
+                    }
+                };
+                notes.push(format!("search: IDA* from length {} on, since {why}", self.threshold()));
             }
-        } else {
-            notes.push("search: IDA*".to_owned());
+            if let ControlFlow::Break(route) = deepening::search(self, known.as_ref(), must_grow)? {
+                return Ok(route);
+            }
+            notes.push(format!("search: A* from length {} on, since the search now grows slowly", self.threshold()));
         }
-        deepening::search(self, known.as_ref())
     }
 }
 

@@ -207,6 +207,83 @@ fn check(space: &Random, max_length: Option<u64>) {
     }
 }
 
+/// A part of each state's true distance, which differs from state to state, so that it is seldom consistent.
+struct Partial {
+    distances: Vec<Option<u64>>,
+    salt: u64,
+}
+
+impl Partial {
+    fn new(space: &Random, salt: u64) -> Partial {
+        let mut distances: Vec<_> =
+            (0..space.moves.len() as u64).map(|at| space.goals.contains(&at).then_some(0)).collect();
+        loop {
+            let before = distances.clone();
+            for (at, moves) in space.moves.iter().enumerate() {
+                let onward = moves.iter().filter_map(|&(to, cost)| Some(distances[to as usize]? + u64::from(cost)));
+                distances[at] = onward.chain(distances[at]).min();
+            }
+            if before == distances {
+                return Partial { distances, salt };
+            }
+        }
+    }
+}
+
+impl Bound for Partial {
+    fn raise(&self, batch: &[u64], estimates: &mut [u32]) {
+        for (state, estimate) in batch.chunks(batch.len() / estimates.len()).zip(estimates) {
+            let quarters = self.salt.wrapping_mul(number(state) + 1) >> 32 & 7;
+            *estimate = match self.distances[number(state) as usize] {
+                Some(distance) => (distance * quarters.min(4) / 4).min(1 << 31) as u32,
+                None if quarters > 3 => DEAD,
+                None => 0,
+            };
+        }
+    }
+}
+
+/// The length of `moves`, which must end at the first goal that they reach.
+fn replayed(space: &Random, moves: &[u32]) -> u64 {
+    let (last, length) = moves.iter().fold((0, 0), |(at, length), &id| {
+        assert!(!space.goals.contains(&at));
+        let (to, cost) = space.moves[at as usize][id as usize];
+        (to, length + u64::from(cost))
+    });
+    assert!(space.goals.contains(&last));
+    length
+}
+
+/// Holds every guided search to the layers' answer, and to one route whatever the bound, the threads and the memory.
+fn check_guided(space: &Random, salt: u64, max_length: Option<u64>) {
+    let layered = solve(space, Want::One, &Options::default()).unwrap().best;
+    let mut routes = BTreeSet::new();
+    let ways = [
+        (Strategy::AStar, 1, None),
+        (Strategy::IdaStar, 1, None),
+        (Strategy::IdaStar, 3, None),
+        (Strategy::Either, 2, Some(1)),
+    ];
+    for bound in [Partial::new(space, 0), Partial::new(space, salt)] {
+        for (strategy, threads, memory) in ways {
+            let options = Limits { threads: Some(threads), memory, max_length, ..Limits::default() }.into();
+            let answer =
+                solve_guided(space, Guide { bound: &bound, strides: None, strategy, at_least: 0 }, &options).unwrap();
+            match layered.as_ref().filter(|best| max_length.is_none_or(|most| best.length <= most)) {
+                Some(best) => {
+                    let found = answer.best.unwrap();
+                    assert_eq!((found.length, replayed(space, &found.moves)), (best.length, best.length));
+                    assert!(space.moves.iter().flatten().any(|(_, cost)| *cost == 0) || found == *best, "{strategy:?}");
+                    routes.insert(found.moves);
+                }
+                None if answer.status == Status::Unsolvable => assert_eq!(layered, None),
+                None => assert_eq!((answer.status, answer.none_within), (Status::Limit(Limit::Length), max_length)),
+            }
+        }
+    }
+    assert!(routes.len() <= 1, "{routes:?}");
+}
+
 pub fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok()).unwrap_or(cases);
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
@@ -218,6 +295,26 @@ proptest! {
     #[test]
     fn small_spaces(seed: u64, size in 1..60u64, faults in 0..3u64, most in prop::option::of(0..6u64)) {
         check(&Random::new(seed, size, faults), most);
+    }
+
+    #[test]
+    fn small_spaces_with_bounds(seed: u64, size in 1..60u64, salt: u64, most in prop::option::of(0..6u64)) {
+        check_guided(&Random::new(seed, size, 0), salt, most);
+    }
+
+    #[test]
+    fn a_guided_search_gives_the_route_to_a_fault(seed: u64, size in 1..40u64) {
+        let space = Random::new(seed, size, 2);
+        for strategy in [Strategy::AStar, Strategy::IdaStar] {
+            let guide = Guide { bound: &Partial::new(&space, 0), strides: None, strategy, at_least: 0 };
+            match solve_guided(&space, guide, &Options::default()).map_err(site) {
+                Ok(answer) => prop_assert!(answer.best.is_some() || solve(&space, Want::One, &Options::default()).is_ok()),
+                Err(site) => {
+                    let last = site.route.moves.iter().fold(0, |at, &id| space.moves[at as usize][id as usize].0);
+                    prop_assert!(space.fails(last, site.stage) && site.state == space.state(last));
+                }
+            }
+        }
     }
 
     #[test]
@@ -241,6 +338,15 @@ proptest! {
 
 proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..config(8) })]
+
+    #[test]
+    fn bounds_on_spaces_large_enough_for_threads(seed: u64, size in 15_000..30_000u64, salt: u64) {
+        let mut space = Random::new(seed, size, 0);
+        // Free moves would join most of the space into one closure, and each odd cost is a pass of its own.
+        space.moves.iter_mut().flatten().for_each(|(_, cost)| *cost = (*cost).clamp(1, 2));
+        space.goals.insert(size - 1);
+        check_guided(&space, salt, Some(25));
+    }
 
     #[test]
     fn spaces_large_enough_for_threads(seed: u64, size in 20_000..90_000u64, faults in 0..2u64) {
