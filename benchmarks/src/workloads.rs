@@ -27,6 +27,7 @@ pub const WORKLOADS: &[Workload] = &[
     Workload { name: "tiles", about: "count the states of sliding tiles", is_routine: false, races: tiles },
     Workload { name: "pegs", about: "count the states of English peg solitaire", is_routine: false, races: pegs },
     Workload { name: "rush-hour", about: "solve every board of FILE", is_routine: false, races: rush_hour },
+    Workload { name: "korf", about: "solve every 15 puzzle of FILE", is_routine: false, races: korf },
 ];
 
 const EVERY_CENSUS: &[&str] = &["hash", "pathfinding", "stateright"];
@@ -46,6 +47,16 @@ impl Setup<'_> {
     fn unmaze(&self, args: &[&str]) -> Entrant {
         let args = args.iter().chain(&["--json"]).map(OsString::from);
         Entrant { name: "unmaze", command: [self.unmaze.into()].into_iter().chain(args).collect() }
+    }
+
+    /// A file with the first line of the given one and `every` so many after it, and their number.
+    fn lines(&self, every: usize, form: &str) -> Result<(String, usize)> {
+        let file = self.file.ok_or_else(|| format!("name a file with {form}"))?;
+        let text = std::fs::read_to_string(file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
+        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).step_by(every).collect();
+        let path = self.scratch.join(format!("every-{every}.txt"));
+        std::fs::write(&path, lines.join("\n"))?;
+        Ok((path.to_string_lossy().into_owned(), lines.len()))
     }
 
     /// `unmaze explore` beside some general searches, which take a puzzle's name and its size.
@@ -105,15 +116,25 @@ fn pegs(setup: &Setup) -> Result<Vec<Race>> {
 }
 
 fn rush_hour(setup: &Setup) -> Result<Vec<Race>> {
-    let file = setup.file.ok_or("name a file with a board on each line, as in rush-hour=boards.txt")?;
-    let text = std::fs::read_to_string(file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
-    let race = |every: usize| {
-        let boards: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).step_by(every).collect();
-        let path = setup.scratch.join(format!("every-{every}.txt"));
-        std::fs::write(&path, boards.join("\n"))?;
-        let path = path.to_string_lossy();
+    let race = |every| {
+        let (path, count) = setup.lines(every, "a board on each line, as in rush-hour=boards.txt")?;
         let entrants = vec![setup.unmaze(&["solve", "rush-hour", &path]), peer("bitboard", &[&path])?];
-        Ok(Race { size: format!("{} boards", boards.len()), field: "length", entrants })
+        Ok(Race { size: format!("{count} boards"), field: "length", entrants })
     };
     [10, 1].into_iter().map(race).collect()
+}
+
+fn korf(setup: &Setup) -> Result<Vec<Race>> {
+    let race = |every| {
+        let (path, count) = setup.lines(every, "a scramble on each line, as in korf=korf100.txt")?;
+        let mut ours = setup.unmaze(&["solve", "tiles", &path, "--set", "blank=first"]);
+        // With no cache, every round builds its tables.
+        ours.command.splice(..0, ["env", "XDG_CACHE_HOME=/dev/null"].map(OsString::from));
+        Ok(Race {
+            size: format!("{count} scrambles"),
+            field: "length",
+            entrants: vec![ours, peer("manhattan", &[&path])?],
+        })
+    };
+    [5, 1].into_iter().map(race).collect()
 }

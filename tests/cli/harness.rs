@@ -52,6 +52,8 @@ impl Run {
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_unmaze"));
     command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    // Nothing can be made inside a file, so no test touches the user's cache.
+    command.env("XDG_CACHE_HOME", env!("CARGO_BIN_EXE_unmaze"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -6,6 +6,7 @@ mod docs;
 mod errors;
 mod explore;
 mod graph;
+mod guided;
 mod harness;
 mod large;
 mod levels;

@@ -4,6 +4,7 @@
 
 mod crates;
 mod hash;
+mod manhattan;
 mod puzzles;
 mod rush_hour;
 
@@ -19,6 +20,7 @@ pub const PEERS: &[(&str, Main)] = &[
     ("pathfinding", puzzles::main::<crates::Pathfinding>),
     ("stateright", puzzles::main::<crates::Stateright>),
     ("bitboard", rush_hour::main),
+    ("manhattan", manhattan::main),
 ];
 
 pub fn run(name: &str, args: &[String]) -> Result<()> {

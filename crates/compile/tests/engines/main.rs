@@ -2,6 +2,7 @@
 
 mod agreement;
 mod backward;
+mod bounds;
 mod known;
 mod random_model;
 

@@ -77,7 +77,7 @@ impl<'a> Descent<'a> {
             quest,
             known,
             floors: Floors::default(),
-            recall: Recall::new(quest.words, &quest.watch.budget),
+            recall: Recall::new(quest.space, &quest.watch.budget),
             hit: None,
             next_threshold: u64::MAX,
             found: Edges::default(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use unmaze_search::*;
+use unmaze_search::{Strategy, *};
 
 use crate::{describe, every_way};
 

@@ -1,0 +1,173 @@
+//! No bound exceeds a true distance, and a guided search answers as the layers do.
+
+use crate::random_model::random_model;
+use crate::{model, program};
+use unmaze_compile::{Effort, Engine, Guidance, Program};
+use unmaze_lang::{Model, Setting, Syntax};
+use unmaze_search::{Bound, DEAD, Extent, Graph, Guide, Limits, Options, Space, Strategy, Want, solve, solve_guided};
+
+fn bundled(name: &str, settings: &[(&str, &str)], more: &str) -> Model {
+    let source = std::fs::read_to_string(format!("{}/../../puzzles/{name}.maze", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let settings: Vec<_> =
+        settings.iter().map(|&(name, value)| Setting { name: name.into(), value: value.into() }).collect();
+    Model::check(&Syntax::parse(&(source + more)).unwrap(), &settings).unwrap()
+}
+
+/// Tries the bounds on every state, if there are few, and gives the estimate for the start with the largest tables.
+fn hold(program: &Program, effort: Effort, table_sizes: &[u64], name: &str) -> Option<u32> {
+    let graph = Graph::build(program, &Limits { max_states: Some(30_000), ..Limits::default() }.into()).ok();
+    let graph = graph.filter(|graph| graph.extent() == Extent::Complete)?;
+    let (distances, states) = (graph.distances_to_goal(), crate::reachable(program, usize::MAX));
+    let (guidance, layered) = (Guidance::new(program, effort), solve(program, Want::One, &Options::default()).ok()?);
+    let (mut at_start, mut routes) = (None, Vec::new());
+    for bounds in table_sizes.iter().map(|&size| guidance.bounds(size)) {
+        bounds.fill(None, 1, &|| false).unwrap();
+        let mut estimates = vec![0; states.len()];
+        bounds.raise(&states.concat(), &mut estimates);
+        for (state, &estimate) in states.iter().zip(&estimates) {
+            let distance = distances[graph.find(state).unwrap() as usize];
+            let state = || program.model().describe(&program.unpack(state));
+            assert!(distance.is_none_or(|it| u64::from(estimate) <= it), "{name}: {estimate} in {}", state());
+        }
+        at_start = Some(estimates[0]).filter(|_| !bounds.is_empty());
+        for strategy in [Strategy::AStar, Strategy::IdaStar].into_iter().take(1 + usize::from(layered.best.is_some())) {
+            let guide = Guide { bound: &bounds, strides: guidance.strides(), strategy, at_least: 0 };
+            let answer = solve_guided(program, guide, &Options::default()).unwrap();
+            assert_eq!(answer.status, layered.status, "{name}");
+            assert_eq!(answer.best.as_ref().map(|it| it.length), layered.best.as_ref().map(|it| it.length), "{name}");
+            routes.push(answer.best);
+        }
+    }
+    routes.extend((!program.is_weighted()).then_some(layered.best));
+    assert!(routes.iter().all(|route| *route == routes[0]), "{name}: {routes:?}");
+    at_start
+}
+
+fn estimate(model: &Model, table_sizes: &[u64]) -> u32 {
+    hold(&program(model, Engine::Auto), Effort::Thorough, table_sizes, "").expect("a small space, and bounds")
+}
+
+#[test]
+fn tables_of_single_tiles_add_up_to_the_manhattan_distance() {
+    let model = bundled("tiles", &[("board", "4 5 0 / 1 2 3")], "");
+    // The blank costs nothing to move, and always has a way round one tile.
+    assert_eq!(estimate(&model, &[36]), 5);
+    assert_eq!(estimate(&model, &[216, 1296, 1 << 16]), 21);
+}
+
+#[test]
+fn a_stated_pattern_is_used_where_it_fits() {
+    let with = |pattern| estimate(&bundled("tiles", &[("board", "4 5 0 / 1 2 3")], pattern), &[216]);
+    assert!(
+        with("pattern tile holds {1, 2}\npattern tile holds {4, 5}")
+            <= with("pattern tile holds {1, 4}\npattern tile holds {2, 5}")
+    );
+    assert_eq!(with("pattern tile holds {1, 2, 3, 4}"), with(""));
+    // Seen by place, a slide changes two variables, and a table of two says little.
+    assert!(with("pattern tile at {board.at(1, 1), board.at(1, 2)}") < with(""));
+}
+
+#[test]
+fn moves_of_several_tiles_are_charged_once() {
+    for board in ["4 5 0 / 1 2 3", "7 6 5 4 / 0 3 2 1"] {
+        assert!(estimate(&bundled("tiles", &[("board", board), ("metric", "multi")], ""), &[64, 512, 4096]) > 0);
+    }
+}
+
+#[test]
+fn boxes_are_matched_to_targets_and_found_dead() {
+    let pushes = |board, size| estimate(&bundled("sokoban", &[("board", board), ("metric", "pushes")], ""), &[size]);
+    // Both boxes are nearest to the same target.
+    assert_eq!(pushes("#########/#       #/#@$ $. .#/#       #/#########", 0), 6);
+    assert_eq!(pushes("#####/#$ .#/# @ #/#####", 0), DEAD);
+    let side_by_side = "########/#. $$ .#/#  @   #/########";
+    assert_eq!((pushes(side_by_side, 0), pushes(side_by_side, 1 << 16)), (4, DEAD));
+}
+
+#[test]
+fn random_warehouses() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut solvable = 0;
+    for round in 0..60 {
+        let (mut cells, boxes) = ([' '; 20], random.usize(1..4));
+        let mut inner = [6, 7, 8, 11, 12, 13];
+        random.shuffle(&mut inner);
+        inner[..boxes].iter().for_each(|&cell| cells[cell] = '$');
+        let mut free: Vec<usize> = (0..20).filter(|&cell| cells[cell] == ' ').collect();
+        random.shuffle(&mut free);
+        free.iter().zip("@#".chars().chain(".".repeat(boxes).chars())).for_each(|(&cell, mark)| cells[cell] = mark);
+        let rows: Vec<String> = cells.chunks(5).map(|row| format!("#{}#", String::from_iter(row))).collect();
+        let board = format!("#######/{}/#######", rows.join("/"));
+        let model = bundled("sokoban", &[("board", &board), ("metric", ["pushes", "moves"][round % 2])], "");
+        solvable +=
+            usize::from(hold(&program(&model, Engine::Auto), Effort::Quick, &[0, 1 << 16], &board) != Some(DEAD));
+    }
+    assert!(solvable >= 10, "{solvable}");
+}
+
+#[test]
+fn every_bundled_puzzle_that_is_small() {
+    let mut with_bounds = 0;
+    for file in std::fs::read_dir(format!("{}/../../puzzles", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+        let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
+        let program = program(&bundled(&name, &[], ""), Engine::Auto);
+        with_bounds += usize::from(hold(&program, Effort::Quick, &[64, 4096], &name).is_some());
+    }
+    assert!(with_bounds >= 8, "{with_bounds}");
+}
+
+#[test]
+fn random_models() {
+    let has_bounds = |&seed: &u64| {
+        let source = random_model(seed);
+        let model = Syntax::parse(&source).and_then(|syntax| Model::check(&syntax, &[]));
+        model.is_ok_and(|model| {
+            hold(&program(&model, Engine::Interpreter), Effort::Quick, &[16, 1024], &source).is_some()
+        })
+    };
+    assert!((0..200).filter(has_bounds).count() >= 3);
+}
+
+#[test]
+fn random_rules_over_a_permutation_a_set_and_a_dial() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..80 {
+        let mut source =
+            "var p: permutation of 0..3 = [2, 0, 3, 1]\nvar s: set of 0..5 = {0, 1}\nvar d: 0..2 = 0\n".to_owned();
+        let is_weighted = random.bool();
+        for number in 0..14 {
+            let ([a, b, c], [w, x, y, z]) = ([(); 3].map(|()| random.u8(..4)), [(); 4].map(|()| random.u8(..6)));
+            let needs =
+                [format!("p[{a}] != {b}"), format!("{z} not in s"), format!("{w} in s or d == 1"), "true".into()];
+            let effects = [
+                format!("p[{a}], p[{c}] = p[{c}], p[{a}]"),
+                format!("let at = p.position({b}); p[at], p[{c}] = p[{c}], p[at]"),
+                "d = (d + 1) % 3".into(),
+                format!("if {x} in s and {y} not in s {{ s = s - {{{x}}} + {{{y}}} }}"),
+            ];
+            let cost = if is_weighted { format!("costs {}", random.u8(..4)) } else { String::new() };
+            let (need, first, second) = (random.choice(&needs).unwrap(), random.usize(..4), random.usize(..8));
+            let second = effects.get(second).filter(|_| second > 1).map_or("", |it| it);
+            source += &format!("move m{number} {cost} {{ require {need}; {}\n{second} }}\n", effects[first]);
+        }
+        source +=
+            ["goal p == [0, 1, 2, 3] and s == {3, 5}", "goal p[0] == 1 and s <= {2, 3, 4} or d == 2 and s == {1, 5}"]
+                [random.usize(..2)];
+        hold(&program(&model(&source), Engine::Auto), Effort::Fair, &[4, 16, 256], &source).expect(&source);
+    }
+}
+
+#[test]
+fn every_engine_gives_the_stated_bound() {
+    let model = model("var n: int = 0\nmove add(k: 1..3) { n += k }\ngoal n == 20\nbound (20 - n + 2) / 3");
+    for engine in [Engine::Evaluator, Engine::Interpreter, Engine::Native] {
+        let program = program(&model, engine);
+        let batch: Vec<u64> = [0, 17, 20, 30, -1 << 40]
+            .iter()
+            .flat_map(|&n| program.pack(&[unmaze_lang::Value::Int(n)]).unwrap())
+            .collect();
+        let mut estimates = [0; 5];
+        Guidance::new(&program, Effort::Quick).bounds(0).raise(&batch, &mut estimates);
+        assert_eq!(estimates, [7, 1, 0, 0, i32::MAX as u32], "{engine:?}");
+    }
+}

@@ -1,0 +1,120 @@
+//! Searches that bounds guide, and what a model claims.
+
+use crate::harness::{Folder, Run, answer, command, finish, on_model, unmaze};
+use serde_json::json;
+use std::fs;
+use std::path::Path;
+
+/// The twelfth of Korf's instances (1985), which takes 45 moves.
+const KORF_12: [&str; 5] = ["solve", "tiles", "14 1 9 6 / 4 8 12 5 / 7 2 3 0 / 10 11 13 15", "--set", "blank=first"];
+/// The second, which takes 55 and is hard enough for tables that are worth saving.
+const KORF_2: [&str; 5] = ["solve", "tiles", "13 5 4 10 / 9 12 8 14 / 2 3 7 1 / 0 15 11 6", "--set", "blank=first"];
+const ROOMY: &str = "#########/#       #/# $ $ $ #/#  $@$  #/#       #/# .. .. #/#   .   #/#########";
+const COUNTER: &str = "var n: 0..40 = 0\nmove add(k: 1..3) { require n + 2 * k <= 40; n += 2 * k }\n";
+
+fn cached_in(folder: &Path, args: &[&str]) -> Run {
+    finish(command(&[args, &["-v", "--json", "--threads", "1"]].concat()).env("XDG_CACHE_HOME", folder), b"")
+}
+
+#[test]
+fn a_scramble_is_solved_with_no_flag_and_alike_by_every_method() {
+    let run = unmaze(&[&KORF_12[..], &["-v", "--json"]].concat()).exits(0).complains("bound: pattern databases");
+    assert_eq!(run.json()["length"], 45);
+    for way in [["astar", "1"], ["idastar", "1"], ["idastar", "3"]] {
+        let other = answer(&[&KORF_12[..], &["--search", way[0], "--threads", way[1]]].concat());
+        assert_eq!(other["moves"], run.json()["moves"], "{way:?}");
+    }
+}
+
+#[test]
+fn a_limit_says_what_was_proved() {
+    let stopped = unmaze(&[&KORF_12[..], &["--max-moves", "44", "--json"]].concat()).exits(3).json();
+    assert_eq!([&stopped["limit"], &stopped["none_within"]], [&json!("moves"), &json!(44)]);
+    let stopped =
+        unmaze(&[&KORF_2[..], &["--search", "idastar", "--max-states", "20000", "--json"]].concat()).exits(3).json();
+    assert_eq!(stopped["limit"], "states");
+    assert!((42..55).contains(&stopped["none_within"].as_u64().unwrap()), "{stopped}");
+}
+
+#[test]
+fn a_roomy_warehouse_is_searched_by_pushes() {
+    let level = ["sokoban", ROOMY, "--set", "metric=pushes"];
+    let found =
+        unmaze(&[&["solve", "-v", "--json"], &level[..]].concat()).exits(0).complains("free moves count as one").json();
+    // Down 3 + 3 + 2 + 2 + 4, since each box has a target in its column.
+    assert_eq!(found["length"], 14);
+    let route = found["notation"].as_str().unwrap();
+    assert_eq!(route.chars().filter(char::is_ascii_uppercase).count(), 14);
+    unmaze(&[&["verify", "--moves", route], &level[..]].concat()).exits(0);
+}
+
+#[test]
+fn tables_are_saved_and_a_damaged_one_is_rebuilt() {
+    let folder = Folder::new();
+    let solve = |cache: &Path| {
+        let run = cached_in(cache, &KORF_2).exits(0);
+        assert_eq!(run.json()["length"], 55);
+        run
+    };
+    solve(folder.path());
+    let files: Vec<_> = fs::read_dir(folder.path().join("unmaze")).unwrap().map(|file| file.unwrap().path()).collect();
+    let (first, second) = (fs::read(&files[0]).unwrap(), fs::read(&files[1]).unwrap());
+    let mut changed = first.clone();
+    changed[first.len() - 1000] ^= 1;
+    fs::write(&files[0], changed).unwrap();
+    fs::write(&files[1], &second[..100]).unwrap();
+    solve(folder.path()).complains(&format!("{} from the cache", files.len() - 2));
+    assert!(fs::read(&files[0]).unwrap() == first && fs::read(&files[1]).unwrap() == second);
+    // Nothing can be made inside a file.
+    solve(&files[0]).complains("0 from the cache");
+}
+
+#[test]
+fn a_stated_bound_guides_a_model_that_has_no_ground_rules() {
+    let model = "var x = 0\nvar y = 0\nmove go(d: Dir) { x += d.columns; y += d.rows }\ngoal x == 900 and y >= 700
+        bound abs(900 - x) + max(700 - y, 0)";
+    let found = on_model("solve", model, &["-v", "--json"]).exits(0).complains("bound: the model's `bound`").json();
+    assert_eq!(found["length"], 1600);
+    assert_eq!(found["moves"][0], "go(down)");
+}
+
+#[test]
+fn an_error_in_a_bound_shows_its_line_and_state() {
+    let model = format!("{COUNTER}goal n == 40\nbound 1 / (n - 4)");
+    on_model("solve", &model, &["--search", "astar"]).exits(2).complains("test.maze:4").complains("state: n = 4");
+}
+
+#[test]
+fn two_swapped_tiles_are_answered_with_the_reason() {
+    let swapped = ["solve", "tiles", "1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 15 14 0"];
+    unmaze(&swapped).exits(1).prints("unsolvable: two tiles would have to be swapped");
+    let found = unmaze(&[&swapped[..], &["--count", "--json"]].concat()).exits(1).json();
+    assert_eq!([&found["status"], &found["states"]], [&json!("unsolvable"), &json!(1)]);
+    assert!(found["reason"].as_str().unwrap().starts_with("two tiles"));
+    let searched = unmaze(&["solve", "tiles", "2 1 3 / 4 5 0", "--search", "layers", "--json"]).exits(1).json();
+    assert_eq!([&searched["states"], &searched["reason"]], [&json!(360), &json!(null)]);
+}
+
+#[test]
+fn check_shows_a_counterexample_to_a_bound() {
+    let check = |bound| on_model("check", &format!("{COUNTER}goal n == 40\nbound {bound}"), &[]);
+    check("(40 - n + 5) / 6").exits(0).complains("the bound passed on 21 states");
+    check("(40 - n) / 3").exits(2).complains("this bound is 2 where a goal is 1 move away").complains("state: n = 34");
+    check("1").exits(2).complains("this bound is 1 where a goal is already reached");
+}
+
+#[test]
+fn check_tries_a_bound_near_a_goal_that_is_far_away() {
+    let model = unmaze(&["show", "tiles"]).out + "bound count(tile[c] != home(c) for c in Cell)\n";
+    let args = [&KORF_12[2..], &["--max-states", "500"]].concat();
+    on_model("check", &model, &args).exits(2).complains("this bound is 2 where a goal is 1 move away");
+}
+
+#[test]
+fn check_shows_a_counterexample_to_an_invariant() {
+    let check =
+        |goal, claim| on_model("check", &format!("{COUNTER}goal n == {goal}\ninvariant {claim} else \"no\""), &[]);
+    check(39, "n % 2 == 1").exits(0).complains("an invariant passed on 22 states and 1 goal");
+    check(40, "n % 2 == 1").exits(2).complains("does not hold in a goal").complains("state: n = 40");
+    check(40, "n % 4 == 0").exits(2).complains("a move changes this invariant").complains("move: add(");
+}
