@@ -37,6 +37,7 @@ mod claims;
 pub mod cli;
 mod error;
 mod explore;
+mod generate;
 mod guided;
 mod level_place;
 #[doc(hidden)]

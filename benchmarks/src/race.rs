@@ -61,7 +61,8 @@ impl Race {
                     );
                 }
                 if states.is_none() {
-                    states = Some(column(&output, "states")?.iter().flatten().sum());
+                    // A search for puzzles reports candidates in place of states.
+                    states = Some(column(&output, "states").unwrap_or(answers).iter().flatten().sum());
                 }
                 runs.push(cost);
             }

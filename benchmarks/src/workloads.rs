@@ -24,6 +24,7 @@ pub const WORKLOADS: &[Workload] = &[
     },
     Workload { name: "hanoi", about: "count the states of Hanoi on four pegs", is_routine: true, races: hanoi },
     Workload { name: "pancakes", about: "count the stacks of pancakes", is_routine: true, races: pancakes },
+    Workload { name: "design", about: "try designs of the Cast Disk, on one thread", is_routine: true, races: design },
     Workload { name: "tiles", about: "count the states of sliding tiles", is_routine: false, races: tiles },
     Workload { name: "pegs", about: "count the states of English peg solitaire", is_routine: false, races: pegs },
     Workload { name: "rush-hour", about: "solve every board of FILE", is_routine: false, races: rush_hour },
@@ -99,6 +100,16 @@ fn pancakes(setup: &Setup) -> Result<Vec<Race>> {
         setup.census(format!("{n} pancakes"), &["pancakes", "--set", &format!("n={n}")], EVERY_CENSUS, &["pancakes", n])
     };
     ["9", "10"].into_iter().map(race).collect()
+}
+
+fn design(setup: &Setup) -> Result<Vec<Race>> {
+    let race = |tries: &str| {
+        let search = "generate cast-disk --vary disk_a --vary disk_b --where count==1 --maximize length --seed 1";
+        let args: Vec<&str> = search.split(' ').chain(["--threads", "1", "--tries", tries]).collect();
+        let entrants = vec![setup.unmaze(&args), peer("annealer", &[tries])?];
+        Ok(Race { size: format!("{tries} designs"), field: "tried", entrants })
+    };
+    ["1000000", "4000000"].into_iter().map(race).collect()
 }
 
 fn tiles(setup: &Setup) -> Result<Vec<Race>> {

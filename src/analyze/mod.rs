@@ -4,6 +4,7 @@
 //! candidates with the same measures.
 
 mod figures;
+mod restart;
 mod survey;
 mod turns;
 mod walk;
@@ -12,7 +13,6 @@ use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::route::Solution;
 pub(crate) use survey::Survey;
-use unmaze_compile::Program;
 use unmaze_lang::{Model, Setting, Type, Value};
 use unmaze_search::{BigUint, Extent, Graph, Limit, Options};
 
@@ -80,7 +80,11 @@ impl Puzzle {
         let (choices, dead_ends) = survey.turns();
         let solution = survey.solution().map(|goal| self.solution(graph.route_to(goal))).transpose()?;
         let first_loss = survey.first_loss().map(|route| self.labels(&route.moves)).transpose()?;
-        let hardest = survey.hardest().map(|(number, length)| self.hardest(program, graph.state(number), length));
+        let hardest = survey.hardest().map(|(number, length)| {
+            let state = program.unpack(graph.state(number));
+            let level = self.level_from(&state, length, &options);
+            level.map(|level| Hardest { length, state: self.model().describe(&state), level })
+        });
         Ok(Report {
             extent: match graph.extent() {
                 Extent::Limit(Limit::States) if is_unlimited => Extent::Partial,
@@ -106,20 +110,6 @@ impl Puzzle {
             walk: survey.walk(options.limits.cancel.as_deref()),
             notes: program.notes(),
         })
-    }
-
-    fn hardest(&self, program: &Program, state: &[u64], length: u64) -> Result<Hardest> {
-        let (model, state) = (self.model(), program.unpack(state));
-        let starts = model.variables.iter().zip(&state).map(|(variable, value)| Setting {
-            name: Setting::of_variable(&variable.name),
-            value: model.texts.write(value, &variable.ty),
-        });
-        let mut settings = level_settings(model, self.rules().settings(), &[]);
-        if state != model.start() || settings.is_empty() {
-            settings = level_settings(model, &settings, &starts.collect::<Vec<_>>());
-        }
-        let level = self.rules().reader()?.write(None, &settings);
-        Ok(Hardest { length, state: model.describe(&state), level })
     }
 }
 

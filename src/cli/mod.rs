@@ -11,6 +11,7 @@ mod completions;
 mod destination;
 mod draw;
 mod explore;
+mod generate;
 mod graph;
 mod help;
 mod job;
@@ -61,6 +62,8 @@ enum Command {
     Map(map::Args),
     /// Judge a puzzle as its designer: ties, traps, dead ends and the hardest start
     Analyze(analyze::Args),
+    /// Search the values of params for puzzles that meet your conditions
+    Generate(Box<generate::Args>),
     /// Draw a state, a solution, the move map or the census, as SVG or PNG; or write a page to play
     Draw(draw::Args),
     /// Write the state graph as DOT, GraphML, JSON or a picture
@@ -87,6 +90,7 @@ impl Command {
             Command::Explore(args) => explore::run(args),
             Command::Map(args) => map::run(args),
             Command::Analyze(args) => analyze::run(args),
+            Command::Generate(args) => generate::run(args),
             Command::Draw(args) => draw::run(args),
             Command::Graph(args) => graph::run(args),
             Command::Play(args) => play::run(args),

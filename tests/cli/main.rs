@@ -5,6 +5,7 @@ mod collections;
 mod docs;
 mod errors;
 mod explore;
+mod generate;
 mod graph;
 mod guided;
 mod harness;

@@ -2,6 +2,7 @@
 //!
 //! A peer prints a line of JSON for each level, with the field that unmaze has for the same answer.
 
+mod annealer;
 mod crates;
 mod hash;
 mod manhattan;
@@ -21,6 +22,7 @@ pub const PEERS: &[(&str, Main)] = &[
     ("stateright", puzzles::main::<crates::Stateright>),
     ("bitboard", rush_hour::main),
     ("manhattan", manhattan::main),
+    ("annealer", annealer::main),
 ];
 
 pub fn run(name: &str, args: &[String]) -> Result<()> {

@@ -1,0 +1,143 @@
+use crate::harness::{Folder, Run, on_model, unmaze};
+use serde_json::{Value, json};
+
+/// A walk from `start` to `target`, by strides that are only ever forward.
+const STRIDES: &str = "
+param start = 0
+param target = 6
+param strides: set of 1..4 = {1}
+var n: 0..20 = start
+expect start < target else \"the target is behind\"
+move go(by in strides) { require n + by <= target; n += by }
+goal n == target
+";
+
+/// Runs `generate` with the words of `line`, and then `more`.
+fn generate(line: &str, more: &[&str]) -> Run {
+    unmaze(&[&["generate"], &line.split(' ').collect::<Vec<_>>()[..], more].concat())
+}
+
+fn on(model: &str, line: &str) -> Run {
+    on_model("generate", model, &line.split(' ').collect::<Vec<_>>())
+}
+
+fn params(run: &Run, name: &str) -> Vec<Value> {
+    run.rows().iter().map(|row| row["params"][name].clone()).collect()
+}
+
+fn boards(run: &Run) -> Vec<String> {
+    params(run, "board").iter().map(|board| board.as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn friedmans_mazes_are_found_again() {
+    let line = "doomsday --vary start=2..45 --vary target=2..46 --max-moves 8 --keep 100 --json --where";
+    let run = generate(line, &["target == start + 1 and length == 8 and count == 1"]).exits(0);
+    assert_eq!(params(&run, "start"), [3, 10, 13, 14, 18, 23, 24, 26, 34, 37, 43]);
+    run.complains("tried all 1,980 candidates").complains("1,936 ruled out by their params");
+}
+
+#[test]
+fn a_small_space_is_tried_whole_and_what_fails_is_counted() {
+    let run = on(STRIDES, "--vary strides --maximize count --json").exits(0).complains("tried all 16 candidates");
+    // With strides of 1 and 4, the 4 may come first, second or third.
+    assert_eq!([&run.json()["params"], &run.json()["count"]], [&json!({"strides": [1, 4]}), &json!("3")]);
+    let run = on(STRIDES, "--vary start=0..9 --max-states 5 --minimize length --json").exits(0);
+    assert_eq!(params(&run, "start"), [5]);
+    run.complains("2 too large").complains("4 invalid (as in: the target is behind)");
+    on(STRIDES, "--vary start=0..5 --where length>6").exits(1).complains("0 finds");
+    let run = on(STRIDES, "--vary strides --count members=1 --where not(solvable) --keep 9 --json");
+    assert_eq!(params(&run, "strides"), [json!([4])]);
+}
+
+#[test]
+fn every_arrangement_is_tried_once() {
+    let model = "param order: permutation of 0..3 = [0, 1, 2, 3]\nparam board = grid \"S../..G\"\nvar n = 0";
+    let model = format!("{model}\nmove stay {{ require n > 0 }}");
+    for (line, size) in [
+        ("--vary order", 24),
+        ("--vary order --pin order[1]", 6),
+        ("--vary board=.#", 30 * 16),
+        ("--vary board=.# --count #=1..2 --pin a1", 5 * (4 + 6)),
+    ] {
+        let run = on(&model, &format!("{line} --keep 1000 --json")).exits(0);
+        let distinct: std::collections::BTreeSet<String> =
+            run.rows().iter().map(|row| row["params"].to_string()).collect();
+        assert_eq!((distinct.len(), &run.rows()[0]["tried"]), (size, &json!(size)), "{line}");
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_finds_on_any_threads() {
+    for line in [
+        "cast-disk --vary disk_a --vary disk_b --where count==1 --maximize length --tries 12k",
+        "rook-jumping --vary board=1..4 --where length==11",
+    ] {
+        let [one, three] =
+            ["1", "3"].map(|threads| generate(line, &["--keep=4", "--seed=7", "--json", "--threads", threads]));
+        assert_eq!((one.rows().len(), &one.out), (4, &three.out), "{line}");
+        assert_ne!(one.out, generate(line, &["--keep=4", "--seed=8", "--json"]).out);
+    }
+}
+
+#[test]
+fn finds_read_back_with_the_figures_that_were_claimed() {
+    for line in [
+        "cast-disk --vary disk_a --vary assembly",
+        "theseus --vary board",
+        "rush-hour --vary board --set metric=steps",
+        "sokoban --vary board --set metric=pushes --max-states 300 --max-moves 9 ######/#----#/#-$@-#/#--.-#/######",
+        "alice --vary board",
+        "rolling-die --vary board --vary top --vary row=1..5",
+    ] {
+        let line = format!("{line} --maximize length+traps --keep 3 --seed 1 --tries 120");
+        let (claimed, puzzle) = (generate(&line, &["--json"]).exits(0).rows(), line.split(' ').next().unwrap());
+        let folder = Folder::new().with("finds.txt", generate(&line, &[]).out);
+        let limit = if puzzle == "sokoban" { "9" } else { "1000" };
+        let measured = folder.unmaze(&["analyze", puzzle, "finds.txt", "--json", "--max-moves", limit]).exits(0).rows();
+        let figures = |rows: &[Value]| {
+            rows.iter().map(|row| json!([row["length"], row["count"], row["traps"]])).collect::<Vec<_>>()
+        };
+        assert_eq!(figures(&claimed), figures(&measured), "{line}");
+    }
+}
+
+#[test]
+fn pins_and_counts_hold_in_a_local_search() {
+    let run = generate("tilt --vary board --pin a1 --count walls=9 --where traps==0 --keep 3 --seed 1 --json", &[]);
+    for board in boards(&run.exits(0)) {
+        assert!(board.lines().nth(1).unwrap().starts_with("| S"), "{board}");
+        assert_eq!(board.matches('|').count() + board.matches("---").count(), 24 + 9, "{board}");
+    }
+    let line =
+        "rush-hour ....../....../AA..B./....B./CC..../.....x --vary board --pin a3,b3 --count A=2 --seed 1 --json";
+    for board in boards(&generate(line, &["--where", "length >= 5", "--keep=2"]).exits(0)) {
+        assert!(board.lines().nth(2).unwrap().starts_with("AA") && board.matches('x').count() == 1, "{board}");
+    }
+}
+
+#[test]
+fn a_param_that_shapes_a_type_is_compiled_for_each_value() {
+    let run = generate("hanoi --vary discs=1..5 --vary pegs=3,4 --where length==7 -v --json", &[]).exits(0);
+    assert_eq!(run.json()["params"], json!({"discs": 3, "pegs": 3}));
+    run.complains("10 candidates changed a type");
+    on(STRIDES, "--vary start=0..5 -v").complains("data to one compiled model");
+}
+
+#[test]
+fn a_bad_request_is_explained() {
+    for (line, complaint) in [
+        ("--vary strat=1..3", "did you mean `start`?"),
+        ("--vary start", "--vary start=1..100"),
+        ("--vary start=5..1", "no value of `start`"),
+        ("--vary start=true", "does not suit `start`"),
+        ("--vary strides --where lenght>2", "--where:1:1"),
+        ("--vary strides --maximize length+", "--maximize:1:"),
+        ("--vary strides --count members=5", "meets every `--count`"),
+        ("--vary strides --pin a1", "no part of a varied param"),
+    ] {
+        on(STRIDES, line).exits(2).complains(complaint);
+    }
+    generate("tilt --vary board --pin z9", &[]).exits(2).complains("not a cell from a1 to f6");
+    generate("tilt --vary board --where length>99 --time 50ms", &[]).exits(3).complains("stopped at --time");
+}
