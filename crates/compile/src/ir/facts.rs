@@ -55,7 +55,7 @@ impl Facts {
         Facts { ones, ..Facts::between(0, ones.into()) }
     }
 
-    pub(super) fn of_values(values: &[i64]) -> Facts {
+    pub fn of_values(values: &[i64]) -> Facts {
         let (low, high, ones) =
             values.iter().fold((i64::MAX, i64::MIN, 0), |(l, h, o), &v| (l.min(v), h.max(v), o | v));
         Facts { low, high, ones: ones as u64, scope: 0, function: None }

@@ -20,6 +20,8 @@ pub(crate) struct Node(pub u32);
 
 pub(crate) const FALSE: Node = Node(0);
 pub(crate) const TRUE: Node = Node(1);
+/// The first nodes are the numbers below this.
+const SMALL_CONSTANTS: i64 = 65;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TableId(pub u32);
@@ -133,8 +135,8 @@ impl Graph {
             loops: Vec::new(),
             loop_ids: HashMap::new(),
         };
-        for value in [0, 1] {
-            graph.constant(value);
+        for value in 0..SMALL_CONSTANTS {
+            graph.push(Inst::Const(value), Facts::of_values(&[value]));
         }
         graph
     }
@@ -166,7 +168,7 @@ impl Graph {
 
     /// The simplest node that computes `inst`.
     pub fn add(&mut self, inst: Inst) -> Node {
-        if let Some(&node) = self.nodes.get(&inst) {
+        if let Some(node) = self.at_a_glance(inst).or_else(|| self.nodes.get(&inst).copied()) {
             return node;
         }
         let node = self.simplified(inst).or_else(|| self.tabulated(inst)).unwrap_or_else(|| {
@@ -177,6 +179,20 @@ impl Graph {
         });
         self.nodes.insert(inst, node);
         node
+    }
+
+    /// The commonest cases, which are quicker to see than to look up.
+    #[inline]
+    fn at_a_glance(&mut self, inst: Inst) -> Option<Node> {
+        Some(match inst {
+            Inst::Const(value @ 0..SMALL_CONSTANTS) => Node(value as u32),
+            Inst::Select(TRUE, a, _) | Inst::Select(FALSE, _, a) => a,
+            Inst::Binary(Binary::And, FALSE, _) | Inst::Binary(Binary::And, _, FALSE) => FALSE,
+            Inst::Binary(Binary::And, TRUE, a) | Inst::Binary(Binary::And, a, TRUE) if self.facts(a).is_truth() => a,
+            Inst::Binary(Binary::Or, FALSE, a) | Inst::Binary(Binary::Or | Binary::Add, a, FALSE) => a,
+            Inst::Binary(op, a, b) => self.constant(op.apply(self.value(a)?, self.value(b)?)),
+            _ => return None,
+        })
     }
 
     fn push(&mut self, inst: Inst, facts: Facts) -> Node {
@@ -258,6 +274,11 @@ impl Graph {
 
     /// Adds the truths whose conjunction is `truth` to `out`, oldest first.
     pub fn conjuncts(&mut self, truth: Node, out: &mut Vec<Node>) {
+        if self.facts(truth).function.is_some()
+            || !matches!(self.inst(truth), Inst::Const(_) | Inst::Binary(Binary::And | Binary::Xor, ..))
+        {
+            return out.push(truth);
+        }
         let (mut pending, mut seen) = (vec![truth], hashbrown::HashSet::new());
         while let Some(truth) = pending.pop() {
             let are_truths = |a: Node, b: Node| self.facts(a).is_truth() && self.facts(b).is_truth();

@@ -1,7 +1,7 @@
-//! Branches, blocks, calls and `while`.
+//! Branches, blocks and `while`.
 
 use super::sym::Sym;
-use super::{Env, Halt, Lowerer, Lowering, MOST_CALL_DEPTH};
+use super::{Env, Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Facts, Inst, Loop, LoopVariable, Node, TRUE};
 use crate::layout::{Layout, Site};
 use unmaze_lang::tree::{Expr, Form, Slot};
@@ -116,22 +116,9 @@ impl Lowerer<'_> {
         result
     }
 
-    pub(super) fn call(&mut self, function: usize, arguments: &[Expr]) -> Lowering {
-        let body = self.target.model.functions[function].body.as_ref().filter(|_| self.call_depth < MOST_CALL_DEPTH);
-        let body = body.ok_or(Halt::Unsupported("a function calls itself to a depth that depends on the state"))?;
-        let mut locals =
-            arguments.iter().map(|argument| self.eval(argument).map(Some)).collect::<Lowering<Vec<_>>>()?;
-        locals.resize(body.locals, None);
-        let caller = std::mem::replace(&mut self.env.locals, locals);
-        self.call_depth += 1;
-        let result = self.eval(&body.expr);
-        self.call_depth -= 1;
-        self.env.locals = caller;
-        result
-    }
-
     /// One turn of a `while`. It gives whether there is another.
     fn turn(&mut self, condition: &Expr, body: &Expr) -> Lowering<Node> {
+        self.effects += 1;
         self.env.while_turns = self.graph.with(Binary::Add, self.env.while_turns, 1);
         let is_allowed = self.graph.with(Binary::AtMost, self.env.while_turns, limits::WHILE_TURNS);
         self.fault_unless(is_allowed)?;

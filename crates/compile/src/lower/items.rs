@@ -56,7 +56,14 @@ impl Lowerer<'_> {
     pub(super) fn element(&mut self, whole: &Sym, position: Node, ty: &Type) -> Lowering {
         match (whole, self.graph.value(position).map(|at| at as usize)) {
             (Sym::Known(value), Some(at)) => value.items().get(at).cloned().map(Sym::Known).ok_or(Halt::Dead),
-            (Sym::Known(value), None) => self.pick(position, value.items().to_vec(), ty),
+            (Sym::Known(value), None) => {
+                let key = (value.items().as_ptr() as usize, position);
+                if !self.picked.contains_key(&key) {
+                    let element = self.pick(position, value.items().to_vec(), ty)?;
+                    self.picked.insert(key, (element, value.clone()));
+                }
+                Ok(self.picked[&key].0.clone())
+            }
             (Sym::Items(_, items), Some(at)) => items.get(at).cloned().ok_or(Halt::Dead),
             (Sym::Items(_, items), None) => self.choose(position, items, ty),
             (Sym::Packed(row, runs), _) => Ok(self.packed_element(row, runs, position)),

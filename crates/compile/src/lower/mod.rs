@@ -3,6 +3,7 @@
 //! Params, move arguments and whatever follows from them are known, so they fold away. Loops are unrolled and calls
 //! are inlined. Both branches of an `if` run, and their results are merged.
 
+mod calls;
 mod cells;
 mod control;
 mod data;
@@ -23,8 +24,6 @@ use hashbrown::HashMap;
 use sym::Sym;
 use unmaze_lang::tree::{Expr, Form, Slot};
 use unmaze_lang::{Model, Value, limits};
-
-const MOST_CALL_DEPTH: usize = 200;
 
 /// Which part of a model to lower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +108,12 @@ struct Lowerer<'a> {
     is_shuffled: Vec<bool>,
     /// Tables made from large values, by the value's address and the table's purpose. The value is kept, to keep its address.
     tables: HashMap<(usize, u8), (crate::ir::TableId, std::sync::Arc<dyn std::any::Any>)>,
+    /// The results of calls that had no effects.
+    calls: HashMap<calls::Call, Sym>,
+    /// Elements of known arrays, by the array's address and the index. The array is kept, to keep its address.
+    picked: HashMap<(usize, Node), (Sym, Value)>,
+    /// Counts the guards, faults and loops met so far.
+    effects: usize,
     work: usize,
     call_depth: usize,
     loop_depth: u32,
@@ -140,6 +145,9 @@ impl<'a> Lowerer<'a> {
             counters: Vec::new(),
             is_shuffled: vec![true; target.model.variables.len()],
             tables: HashMap::new(),
+            calls: HashMap::new(),
+            picked: HashMap::new(),
+            effects: 0,
             work: 0,
             call_depth: 0,
             loop_depth: 0,
@@ -167,6 +175,14 @@ impl<'a> Lowerer<'a> {
             Form::Read(Slot::Local(index)) => self.env.locals[*index].clone().ok_or(Halt::Dead),
             _ => limits::with_stack(|| self.compound(expr)),
         }
+    }
+
+    fn eval_each(&mut self, expressions: &[Expr]) -> Lowering<Vec<Sym>> {
+        let mut syms = Vec::with_capacity(expressions.len());
+        for expr in expressions {
+            syms.push(self.eval(expr)?);
+        }
+        Ok(syms)
     }
 
     fn compound(&mut self, expr: &Expr) -> Lowering {
@@ -198,6 +214,7 @@ impl<'a> Lowerer<'a> {
             return Err(Halt::Dead);
         }
         if condition != TRUE {
+            self.effects += 1;
             self.graph.conjuncts(condition, &mut self.guards);
         }
         Ok(())
@@ -205,6 +222,10 @@ impl<'a> Lowerer<'a> {
 
     /// Records that the model has an error wherever this point is reached and `is_bad` holds.
     fn fault_if(&mut self, is_bad: Node) -> Lowering<()> {
+        if is_bad == FALSE {
+            return Ok(());
+        }
+        self.effects += 1;
         let root = self.graph.root(is_bad);
         let related: Vec<Node> = match root {
             Some(_) => self.guards.iter().copied().filter(|&guard| self.graph.root(guard) == root).collect(),

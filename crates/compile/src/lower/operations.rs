@@ -10,15 +10,16 @@ impl Lowerer<'_> {
     pub(super) fn apply(&mut self, op: Op, operands: &[Expr], ty: &Type) -> Lowering {
         // `x in {a, b}` is two comparisons, whatever `a` and `b` range over.
         if let (Op::Contains, [Expr { form: Form::Apply(Op::MakeSet, members), .. }, item]) = (op, operands) {
-            let members = members.iter().map(|member| self.eval(member)).collect::<Lowering<Vec<_>>>()?;
+            let members = self.eval_each(members)?;
             let (length, item) = (self.graph.constant(members.len() as i64), self.eval(item)?);
             let (_, is_found) = self.find(&Sym::Items(length, members.into()), &item)?;
             return Ok(self.scalar(is_found));
         }
-        let syms = operands.iter().map(|operand| self.eval(operand)).collect::<Lowering<Vec<_>>>()?;
-        let Some(values) = syms.iter().map(|sym| sym.known().cloned()).collect::<Option<Vec<_>>>() else {
+        let syms = self.eval_each(operands)?;
+        if syms.iter().any(|sym| sym.known().is_none()) {
             return self.operate(op, &syms, operands, ty);
-        };
+        }
+        let values: Vec<Value> = syms.into_iter().filter_map(|sym| sym.known().cloned()).collect();
         match unmaze_lang::apply(op, &values, operands, ty, &self.target.model.texts) {
             Ok(value) if matches!(op, Op::Index | Op::Same) => Ok(Sym::Known(value)),
             Ok(value) => self.spend((value.items().len() + value.members().len()) / 8).map(|()| Sym::Known(value)),

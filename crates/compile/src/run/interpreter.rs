@@ -22,6 +22,8 @@ thread_local! {
 pub(super) struct Interpreter {
     columns: Vec<u32>,
     count: usize,
+    /// For each table that has no more than 64 truths, their bits. A shift is quicker than a lookup.
+    truths: Vec<Option<u64>>,
 }
 
 /// The registers of one run through the code.
@@ -29,6 +31,7 @@ struct Pass<'a, const N: usize> {
     code: &'a Code,
     data: &'a [i64],
     column_of: &'a [u32],
+    truths: &'a [Option<u64>],
     /// Those of the registers, and then one for each word of the states.
     columns: &'a mut [[i64; N]],
     /// The position in the batch of the first lane.
@@ -38,7 +41,13 @@ struct Pass<'a, const N: usize> {
 impl Interpreter {
     pub fn new(code: &Code) -> Interpreter {
         let (columns, count) = columns::assign(code);
-        Interpreter { columns, count }
+        let bits = |table: &[i64]| table.iter().rev().fold(0, |bits, &truth| bits << 1 | truth as u64);
+        let are_truths = |table: &[i64]| table.len() <= 64 && table.iter().all(|entry| entry >> 1 == 0);
+        Interpreter {
+            columns,
+            count,
+            truths: code.tables.iter().map(|table| are_truths(table).then(|| bits(table))).collect(),
+        }
     }
 
     pub fn run(&self, code: &Code, batch: &[u64], data: &[i64], mut out: Output) -> Result<(), Fault> {
@@ -71,7 +80,7 @@ impl Interpreter {
             *column = from_fn(|lane| states[lane.min(lanes - 1) * code.words + word] as i64);
         }
         run_steps(
-            &mut Pass { code, data, column_of: &self.columns, columns, first },
+            &mut Pass { code, data, column_of: &self.columns, truths: &self.truths, columns, first },
             &code.steps,
             low_bits(lanes as u32),
             out,
@@ -210,6 +219,11 @@ impl<const N: usize> Pass<'_, N> {
                 for (lane, result) in self.columns[to].iter_mut().enumerate() {
                     *result = if condition[lane] != 0 { a[lane] } else { b[lane] };
                 }
+            }
+            Inst::Lookup { table, index, base } if let Some(bits) = self.truths[table.0 as usize] => {
+                self.binary(to, index, Operand::Number(base), |index, base| {
+                    (bits >> (index.wrapping_sub(base) & 63) & 1) as i64
+                });
             }
             Inst::Lookup { table, index, base } => self.look_up(to, &self.code.tables[table.0 as usize], index, base),
             Inst::Data { index, .. } => self.look_up(to, self.data, index, 0),

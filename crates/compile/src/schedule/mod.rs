@@ -3,8 +3,10 @@
 //! A guard becomes a branch only if that skips a good deal of work; a mispredicted one costs about as much.
 //! What later actions need too is computed before the branch, and what a counter does not change, before its loop.
 
+mod target;
+
 use crate::code::{Code, Emit, Operand, Register, Step, Variable};
-use crate::ir::{Binary, FALSE, Facts, Graph, Inst, Node, TRUE, TableId};
+use crate::ir::{Facts, Graph, Inst, Node, TRUE, TableId};
 use crate::layout::{Field, Layout, low_bits};
 use crate::lower::{Action, Lowered};
 use hashbrown::{HashMap, HashSet};
@@ -109,25 +111,11 @@ fn task(graph: &mut Graph, action: &Action, used: &[u32]) -> Task {
         gates.extend([Gate::Counter(counter)].into_iter().chain(at_level(position + 1)));
     }
     let Some(effect) = &action.effect else { return Task { gates, outputs: Vec::new() } };
-    let words =
-        used.iter().zip(0..).map(|(&bits, word)| target_word(graph, Field { word, shift: 0, bits }, &effect.stores));
+    let words = used
+        .iter()
+        .zip(0..)
+        .map(|(&bits, word)| target::word(graph, Field { word, shift: 0, bits }, &effect.stores, &action.guards));
     Task { gates, outputs: [effect.id, effect.cost].into_iter().chain(words).collect() }
-}
-
-/// A whole word of the state, after the stores to its fields.
-fn target_word(graph: &mut Graph, whole: Field, stores: &[(Field, Node)]) -> Node {
-    let (mut kept, mut fixed, mut parts) = (whole.mask(), 0, Vec::new());
-    for &(field, code) in stores.iter().filter(|(field, _)| field.word == whole.word) {
-        kept &= !field.mask();
-        match graph.value(code) {
-            Some(code) => fixed |= code << field.shift,
-            None => parts.push(graph.with(Binary::ShiftLeft, code, field.shift.into())),
-        }
-    }
-    let before = graph.add(Inst::Field(whole, whole.mask()));
-    let rest = if kept == 0 { FALSE } else { graph.with(Binary::And, before, kept as i64) };
-    let word = parts.into_iter().fold(rest, |word, part| graph.or(word, part));
-    graph.with(Binary::Or, word, fixed)
 }
 
 impl Scheduler {
