@@ -128,7 +128,7 @@ impl Graph {
         let mut graph = Graph {
             insts: Vec::new(),
             facts: Vec::new(),
-            nodes: HashMap::with_capacity(1024),
+            nodes: HashMap::with_capacity(1700),
             tables: Vec::new(),
             table_ids: HashMap::new(),
             functions: HashMap::new(),
@@ -167,8 +167,13 @@ impl Graph {
     }
 
     /// The simplest node that computes `inst`.
+    #[inline(always)]
     pub fn add(&mut self, inst: Inst) -> Node {
-        if let Some(node) = self.at_a_glance(inst).or_else(|| self.nodes.get(&inst).copied()) {
+        self.at_a_glance(inst).unwrap_or_else(|| self.find_or_make(inst))
+    }
+
+    fn find_or_make(&mut self, inst: Inst) -> Node {
+        if let Some(&node) = self.nodes.get(&inst) {
             return node;
         }
         let node = self.simplified(inst).or_else(|| self.tabulated(inst)).unwrap_or_else(|| {
@@ -182,7 +187,7 @@ impl Graph {
     }
 
     /// The commonest cases, which are quicker to see than to look up.
-    #[inline]
+    #[inline(always)]
     fn at_a_glance(&mut self, inst: Inst) -> Option<Node> {
         Some(match inst {
             Inst::Const(value @ 0..SMALL_CONSTANTS) => Node(value as u32),

@@ -49,7 +49,7 @@ impl Graph {
         }
         drop(roots);
         let (base, count) = (self.facts(root).low, self.facts(root).span() as usize + 1);
-        let values: Vec<i64> =
+        let values: smallvec::SmallVec<[i64; 32]> =
             (0..count).map(|step| self.fold(inst.map(|operand| self.value_at(operand, step)))).collect();
         let facts = Facts::of_values(&values);
         if facts.low == facts.high {

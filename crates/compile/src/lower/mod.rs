@@ -21,6 +21,7 @@ use crate::ir::{FALSE, Graph, Node, TRUE};
 use crate::layout::{Field, Layout};
 pub(crate) use data::DataLayout;
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 use sym::Sym;
 use unmaze_lang::tree::{Expr, Form, Slot};
 use unmaze_lang::{Model, Value, limits};
@@ -166,6 +167,15 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Pays for reading all of a value. Parts that are shared are paid for each time.
+    fn spend_on(&mut self, value: &Value) -> Lowering<()> {
+        if let Value::Int(_) | Value::None = value {
+            return Ok(());
+        }
+        self.spend(1 + (value.items().len() + value.members().len()) / 8)?;
+        value.items().iter().try_for_each(|item| self.spend_on(item))
+    }
+
     fn eval(&mut self, expr: &Expr) -> Lowering {
         self.spend(1)?;
         match &expr.form {
@@ -177,8 +187,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn eval_each(&mut self, expressions: &[Expr]) -> Lowering<Vec<Sym>> {
-        let mut syms = Vec::with_capacity(expressions.len());
+    fn eval_each(&mut self, expressions: &[Expr]) -> Lowering<SmallVec<[Sym; 3]>> {
+        let mut syms = SmallVec::with_capacity(expressions.len());
         for expr in expressions {
             syms.push(self.eval(expr)?);
         }
@@ -193,10 +203,7 @@ impl<'a> Lowerer<'a> {
             Form::If(parts) => self.conditional(parts, &expr.ty),
             Form::Block(statements) => self.block(statements),
             Form::Store(place, value) => self.assign(place, value).map(|()| NOTHING),
-            Form::Require(condition) => {
-                let condition = self.truth(condition)?;
-                self.require(condition).map(|()| NOTHING)
-            }
+            Form::Require(condition) => self.require_each(condition).map(|()| NOTHING),
             Form::Fold(fold, clauses, body) => self.fold(*fold, clauses, body, &expr.ty),
             Form::While(parts) => self.repeat(&parts[0], &parts[1]).map(|()| NOTHING),
             _ => Err(Halt::Unsupported("it has a statement that only the evaluator runs")),
@@ -207,6 +214,17 @@ impl<'a> Lowerer<'a> {
     fn truth(&mut self, expr: &Expr) -> Lowering<Node> {
         let sym = self.eval(expr)?;
         Ok(self.node(&sym))
+    }
+
+    /// `require a and b` is `require a` and then `require b`, with no branch to merge.
+    fn require_each(&mut self, condition: &Expr) -> Lowering<()> {
+        if let Form::If(parts) = &condition.form
+            && matches!(parts[2].form, Form::Value(Value::Int(0)))
+        {
+            return limits::with_stack(|| parts[..2].iter().try_for_each(|part| self.require_each(part)));
+        }
+        let condition = self.truth(condition)?;
+        self.require(condition)
     }
 
     fn require(&mut self, condition: Node) -> Lowering<()> {

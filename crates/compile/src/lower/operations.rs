@@ -3,6 +3,7 @@
 use super::sym::Sym;
 use super::{Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Node, TRUE};
+use smallvec::SmallVec;
 use unmaze_lang::tree::{Expr, Form, Op, Slot};
 use unmaze_lang::{Type, Value};
 
@@ -12,17 +13,20 @@ impl Lowerer<'_> {
         if let (Op::Contains, [Expr { form: Form::Apply(Op::MakeSet, members), .. }, item]) = (op, operands) {
             let members = self.eval_each(members)?;
             let (length, item) = (self.graph.constant(members.len() as i64), self.eval(item)?);
-            let (_, is_found) = self.find(&Sym::Items(length, members.into()), &item)?;
+            let (_, is_found) = self.find(&Sym::Items(length, members.into_vec().into()), &item)?;
             return Ok(self.scalar(is_found));
         }
         let syms = self.eval_each(operands)?;
         if syms.iter().any(|sym| sym.known().is_none()) {
             return self.operate(op, &syms, operands, ty);
         }
-        let values: Vec<Value> = syms.into_iter().filter_map(|sym| sym.known().cloned()).collect();
+        let values: SmallVec<[Value; 3]> = syms.iter().filter_map(|sym| sym.known().cloned()).collect();
+        let is_lookup = op == Op::Contains && syms[0].is_set();
+        if !is_lookup && !matches!(op, Op::Index | Op::Same | Op::Len) {
+            values.iter().try_for_each(|value| self.spend_on(value))?;
+        }
         match unmaze_lang::apply(op, &values, operands, ty, &self.target.model.texts) {
-            Ok(value) if matches!(op, Op::Index | Op::Same) => Ok(Sym::Known(value)),
-            Ok(value) => self.spend((value.items().len() + value.members().len()) / 8).map(|()| Sym::Known(value)),
+            Ok(value) => Ok(Sym::Known(value)),
             Err(_) => self.fault_if(TRUE).and(Err(Halt::Dead)),
         }
     }

@@ -39,6 +39,7 @@ impl Sym {
     /// Whether the two are plainly one value. It may say no where they are.
     pub fn is(&self, other: &Sym) -> bool {
         match (self, other) {
+            (Sym::Known(Value::List(a)), Sym::Known(Value::List(b))) => std::sync::Arc::ptr_eq(a, b),
             (Sym::Known(a), Sym::Known(b)) => a == b,
             (Sym::Scalar(a), Sym::Scalar(b)) => a == b,
             (Sym::Maybe(p, a), Sym::Maybe(q, b)) => p == q && a.is(b),
@@ -155,6 +156,7 @@ impl Lowerer<'_> {
     /// The one of the known `options`, each a `ty`, that `index` points at.
     pub(super) fn pick(&mut self, index: Node, mut options: Vec<Value>, ty: &Type) -> Lowering {
         self.spend(options.len() / 16)?;
+        options.iter().try_for_each(|option| self.spend_on(option))?;
         let Some(sample) = options.iter().find(|option| **option != Value::None).cloned() else {
             return options.pop().map(Sym::Known).ok_or(Halt::Dead);
         };
@@ -177,6 +179,7 @@ impl Lowerer<'_> {
     pub(super) fn equal(&mut self, a: &Sym, b: &Sym) -> Lowering<Node> {
         self.spend(1)?;
         if let (Sym::Known(a), Sym::Known(b)) = (a, b) {
+            self.spend_on(a)?;
             return Ok(if a == b { TRUE } else { FALSE });
         }
         if a.is_optional() || b.is_optional() {

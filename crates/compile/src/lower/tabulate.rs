@@ -52,6 +52,7 @@ impl Lowerer<'_> {
             }
         }
         self.spend(count)?;
+        all.iter().flat_map(|options| options.values.iter().flatten()).try_for_each(|value| self.spend_on(value))?;
         let result = |entry: usize| {
             let value = |options: &Options| {
                 let digit =

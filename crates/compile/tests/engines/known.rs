@@ -60,6 +60,16 @@ fn an_endless_while_faults_in_every_engine() {
 }
 
 #[test]
+fn values_that_share_their_parts_cannot_hang_the_compiler() {
+    let source = "fn deep() {
+            let a = [1 for i in 0..9999 if true]; let b = [a for i in 0..9999 if true]; [b for i in 0..9999 if true]
+        }
+        goal deep() == deep()";
+    let program = program(&model(source), Engine::Auto);
+    assert_eq!(program.is_goal(&program.start()), Err(Fault));
+}
+
+#[test]
 fn division_rounds_down_at_every_size() {
     let source = "var x: 0..1000000000 = 999999999\nvar y: int = -7
         move m { require x / 7 * 7 + x % 7 == x and x % 7 < 7 and y / 2 * 2 + y % 2 == y and y % -3 <= 0; x /= 7; y /= 2 }";
