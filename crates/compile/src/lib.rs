@@ -10,6 +10,7 @@
 mod bounds;
 mod code;
 mod compiled;
+mod family;
 mod ground;
 mod ir;
 mod layout;
@@ -23,6 +24,7 @@ mod symmetry;
 
 pub use bounds::{Bounds, Guidance, cache_folder};
 pub use compiled::Effort;
+pub use family::Family;
 pub use ground::{Change, Codes, Ground, Rule, Slot, Slots};
 pub use program::{Engine, Options, Program, Trouble};
 pub use reverse::Reversed;

@@ -1,6 +1,7 @@
 //! A model as a search space.
 
 use crate::compiled::{Compiled, Effort};
+use crate::family::{Family, Shared};
 use crate::ground::Ground;
 use crate::lower::{Part, Target};
 use crate::run::Output;
@@ -52,15 +53,24 @@ pub struct Program {
     start: Vec<u64>,
     /// The varied params, as the code reads them.
     data: Vec<i64>,
+    shared: Option<Arc<Shared>>,
 }
 
 impl Program {
     /// Compiles a model. Costly steps wait until a search needs them.
     pub fn new(model: Model, options: Options) -> Program {
         let compiled = Arc::new(Compiled::new(model.clone(), options));
-        let mut program = Program { model, compiled, start: Vec::new(), data: Vec::new() };
+        let mut program = Program { model, compiled, start: Vec::new(), data: Vec::new(), shared: None };
         program.refresh();
         program
+    }
+
+    /// Like [`Program::new`] for a level that has just been checked. It may share code with others of its family.
+    pub fn in_family(model: Model, options: Options, family: &Family) -> Program {
+        let may_share = options.engine == Engine::Auto && options.varied.is_empty();
+        let program = Program::new(model, options);
+        let may_share = may_share && program.compiled.layout.narrow_ints.is_none();
+        Program { shared: may_share.then(|| family.share(&program.model)).flatten().map(Arc::new), ..program }
     }
 
     fn refresh(&mut self) {
@@ -136,7 +146,7 @@ impl Program {
 
     /// How states are packed and what has run the moves so far, and why.
     pub fn notes(&self) -> Vec<String> {
-        self.compiled.notes()
+        self.compiled.notes().into_iter().chain(self.shared.iter().flat_map(|shared| shared.notes())).collect()
     }
 
     /// The moves as ground rules, if the model has them. Finding out may take seconds.
@@ -169,6 +179,11 @@ impl Program {
         {
             tables.run(batch, out);
             return Ok(());
+        }
+        if let Some(shared) = &self.shared
+            && let Some(kernel) = shared.kernel(part, batch.len() / self.words())
+        {
+            return shared.run(kernel, batch, out);
         }
         match self.compiled.kernel(part) {
             Some(kernel) => kernel.run(self.compiled.options.engine, batch, &self.data, out),

@@ -61,7 +61,7 @@ pub struct Premise {
 }
 
 /// An expression with room for its locals. Parameters are the first locals.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Body {
     /// The expression.
     pub expr: Expr,
@@ -104,14 +104,14 @@ pub struct Variable {
 }
 
 /// A `fn`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Function {
     /// Its body; absent only while that is being checked.
     pub body: Option<Body>,
 }
 
 /// A `move`, which stands for one instance for each combination of its parameters.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Move {
     /// Its name.
     pub name: String,
@@ -134,7 +134,7 @@ pub struct Move {
 }
 
 /// A move's parameter.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Parameter {
     /// Its name.
     pub name: String,
@@ -159,7 +159,7 @@ impl Parameter {
 }
 
 /// A `symmetry`: statements that turn a state into its image.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Symmetry {
     /// Its name.
     pub name: String,
@@ -210,7 +210,7 @@ pub struct Notation {
 }
 
 /// An expression or a statement.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     /// What it does.
     pub form: Form,
@@ -221,7 +221,7 @@ pub struct Expr {
 }
 
 /// What an expression does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// Gives this value.
     Value(Value),
@@ -257,7 +257,7 @@ pub enum Slot {
 }
 
 /// A slot or a part of one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     /// The slot.
     pub slot: Slot,
@@ -286,7 +286,7 @@ pub enum Fold {
 }
 
 /// One level of a loop.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     /// Sets a local to each value of a source.
     For(usize, Source),
@@ -295,7 +295,7 @@ pub enum Clause {
 }
 
 /// What a loop runs over.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// The values of a finite type.
     Type(Type),

@@ -73,6 +73,11 @@ impl DataLayout {
         DataLayout { constants, words: words.next_power_of_two() }
     }
 
+    /// Whether the constant at `index` varies.
+    pub fn has(&self, index: usize) -> bool {
+        self.constants.iter().any(|(varied, _)| *varied == index)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.constants.is_empty()
     }

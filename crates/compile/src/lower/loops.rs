@@ -141,9 +141,9 @@ impl Lowerer<'_> {
         let (mut length, mut items) = (FALSE, Vec::new());
         for (is_taken, value) in turns {
             // It lands at the length so far. Places past that hold nothing yet, so they may take it too.
-            for at in self.graph.facts(length).low.max(0) as usize..items.len() {
+            for (at, item) in items.iter_mut().enumerate().skip(self.graph.facts(length).low.max(0) as usize) {
                 let is_free = self.graph.with(Binary::AtMost, length, at as i64);
-                items[at] = self.merge(is_free, &value, &items[at])?;
+                *item = self.merge(is_free, &value, item)?;
             }
             items.push(value);
             length = self.graph.binary(Binary::Add, length, is_taken);

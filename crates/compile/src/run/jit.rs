@@ -71,6 +71,20 @@ impl Translator<'_, '_> {
     }
 
     fn value(&mut self, operand: Operand) -> Value {
+        let value = self.raw(operand);
+        self.widened(value)
+    }
+
+    /// The result of a comparison is a byte, and stays one until it is needed as a number.
+    fn is_byte(&self, value: Value) -> bool {
+        self.builder.func.dfg.value_type(value) != I64
+    }
+
+    fn widened(&mut self, value: Value) -> Value {
+        if self.is_byte(value) { self.builder.ins().uextend(I64, value) } else { value }
+    }
+
+    fn raw(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Number(number) => self.number(number),
             Operand::Register(register) => {
@@ -124,12 +138,12 @@ impl Translator<'_, '_> {
                 Step::Set(register, inst) => self.registers[*register as usize] = Some(self.inst(*inst)),
                 Step::Emit(emit) => self.emit(emit),
                 Step::Fault(condition) => {
-                    let (condition, fine) = (self.value(*condition), self.builder.create_block());
+                    let (condition, fine) = (self.raw(*condition), self.builder.create_block());
                     self.builder.ins().brif(condition, self.faulted, &[], fine, &[]);
                     self.builder.switch_to_block(fine);
                 }
                 Step::When(condition, steps) => {
-                    let (condition, after) = (self.value(*condition), self.builder.create_block());
+                    let (condition, after) = (self.raw(*condition), self.builder.create_block());
                     self.only_if(condition, after);
                     self.steps(steps);
                     self.builder.ins().jump(after, &[]);
@@ -174,14 +188,31 @@ impl Translator<'_, '_> {
             }
         }
         // The mask keeps the count inside the room that was reserved, whatever the state's words hold.
-        let condition = self.value(emit.condition);
-        let condition = self.with(Binary::And, condition, 1);
+        let condition = self.raw(emit.condition);
+        let condition =
+            if self.is_byte(condition) { self.widened(condition) } else { self.with(Binary::And, condition, 1) };
         let emitted = self.builder.ins().iadd(emitted, condition);
         self.builder.def_var(self.emitted, emitted);
     }
 
     fn inst(&mut self, inst: Inst<Operand>) -> Value {
-        match inst.map(|operand| self.value(operand)) {
+        match inst.map(|operand| self.raw(operand)) {
+            Inst::Binary(op @ (Binary::And | Binary::Or), a, b) if self.is_byte(a) && self.is_byte(b) => {
+                self.raw_binary(op, a, b)
+            }
+            Inst::Select(condition, a, b) => {
+                let (a, b) = (self.widened(a), self.widened(b));
+                self.builder.ins().select(condition, a, b)
+            }
+            inst => {
+                let inst = inst.map(|value| self.widened(value));
+                self.inst_of_numbers(inst)
+            }
+        }
+    }
+
+    fn inst_of_numbers(&mut self, inst: Inst<Value>) -> Value {
+        match inst {
             Inst::Field(field, _) => {
                 let word = self.state[field.word as usize];
                 let shifted =
@@ -192,7 +223,7 @@ impl Translator<'_, '_> {
                     self.with(Binary::And, shifted, low_bits(field.bits) as i64)
                 }
             }
-            Inst::Binary(op, a, b) => self.binary(op, a, b),
+            Inst::Binary(op, a, b) => self.raw_binary(op, a, b),
             Inst::CountOnes(a) => self.builder.ins().popcnt(a),
             Inst::TrailingZeros(a) => self.builder.ins().ctz(a),
             Inst::Select(condition, a, b) => self.builder.ins().select(condition, a, b),
@@ -221,20 +252,25 @@ impl Translator<'_, '_> {
     }
 
     fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
+        let result = self.raw_binary(op, a, b);
+        self.widened(result)
+    }
+
+    fn raw_binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
         let ins = self.builder.ins();
-        let truth = match op {
-            Binary::Add => return ins.iadd(a, b),
-            Binary::Subtract => return ins.isub(a, b),
-            Binary::Multiply => return ins.imul(a, b),
-            Binary::Divide | Binary::Remainder => return self.division(op, a, b),
-            Binary::And => return ins.band(a, b),
-            Binary::Or => return ins.bor(a, b),
-            Binary::Xor => return ins.bxor(a, b),
-            Binary::ShiftLeft => return ins.ishl(a, b),
-            Binary::ShiftRight => return ins.ushr(a, b),
-            Binary::Halve => return ins.sshr(a, b),
-            Binary::Min => return ins.smin(a, b),
-            Binary::Max => return ins.smax(a, b),
+        match op {
+            Binary::Add => ins.iadd(a, b),
+            Binary::Subtract => ins.isub(a, b),
+            Binary::Multiply => ins.imul(a, b),
+            Binary::Divide | Binary::Remainder => self.division(op, a, b),
+            Binary::And => ins.band(a, b),
+            Binary::Or => ins.bor(a, b),
+            Binary::Xor => ins.bxor(a, b),
+            Binary::ShiftLeft => ins.ishl(a, b),
+            Binary::ShiftRight => ins.ushr(a, b),
+            Binary::Halve => ins.sshr(a, b),
+            Binary::Min => ins.smin(a, b),
+            Binary::Max => ins.smax(a, b),
             Binary::Equal => ins.icmp(IntCC::Equal, a, b),
             Binary::NotEqual => ins.icmp(IntCC::NotEqual, a, b),
             Binary::Less => ins.icmp(IntCC::SignedLessThan, a, b),
@@ -242,8 +278,7 @@ impl Translator<'_, '_> {
             Binary::AddOverflows => ins.sadd_overflow(a, b).1,
             Binary::SubtractOverflows => ins.ssub_overflow(a, b).1,
             Binary::MultiplyOverflows => ins.smul_overflow(a, b).1,
-        };
-        self.builder.ins().uextend(I64, truth)
+        }
     }
 
     /// The processor rounds toward zero, and traps on a divisor of 0 or on `MIN / -1`.

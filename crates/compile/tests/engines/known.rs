@@ -1,8 +1,8 @@
 //! Small models with known answers.
 
 use crate::{model, program, reachable};
-use unmaze_compile::{Classes, Engine, Trouble};
-use unmaze_lang::Value;
+use unmaze_compile::{Classes, Engine, Family, Options, Program, Trouble};
+use unmaze_lang::{Model, Setting, Syntax, Value};
 use unmaze_search::{Edges, Fault, Horizon, Space};
 
 const ENGINES: [Engine; 4] = [Engine::Evaluator, Engine::Interpreter, Engine::Native, Engine::Tables];
@@ -67,6 +67,21 @@ fn values_that_share_their_parts_cannot_hang_the_compiler() {
         goal deep() == deep()";
     let program = program(&model(source), Engine::Auto);
     assert_eq!(program.is_goal(&program.start()), Err(Fault));
+}
+
+#[test]
+fn levels_with_the_same_types_share_code_and_keep_their_own_data() {
+    let source =
+        "param steps = [1, 2]\nparam size = 12\nvar n: 0..<size = 0\nmove m(i: 0..1) { n = (n + steps[i]) % size }";
+    let (syntax, family) = (Syntax::parse(source).unwrap(), Family::default());
+    for (step, size) in (0..40).map(|level| (level / 2, 12 + level % 2)) {
+        let setting = |name: &str, value: String| Setting { name: name.to_owned(), value };
+        let settings = [setting("steps", format!("[{step}, 0]")), setting("size", size.to_string())];
+        let program = Program::in_family(Model::check(&syntax, &settings).unwrap(), Options::default(), &family);
+        let multiples = (1..=size).find(|times| times * step % size == 0).unwrap();
+        assert_eq!(reachable(&program, usize::MAX).len(), multiples);
+        assert_eq!(program.notes().concat().contains("once for all levels"), step >= 8);
+    }
 }
 
 #[test]

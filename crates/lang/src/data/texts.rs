@@ -16,6 +16,11 @@ struct Words {
 }
 
 impl Texts {
+    /// The texts of more than one character so far, in the order of their keys.
+    pub fn words(&self) -> Vec<Arc<str>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).by_key.clone()
+    }
+
     /// The key of `text`.
     pub fn key(&self, text: &str) -> i64 {
         let mut letters = text.chars();
