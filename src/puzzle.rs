@@ -21,7 +21,8 @@ pub struct Puzzle {
 
 impl Puzzle {
     pub(crate) fn new(rules: Rules, model: Model, options: unmaze_compile::Options) -> Puzzle {
-        Puzzle { rules, program: Program::new(model, options), wide: OnceLock::new() }
+        let program = Program::in_family(model, options, rules.family());
+        Puzzle { rules, program, wide: OnceLock::new() }
     }
 
     /// The model's title, or else the name of its file.

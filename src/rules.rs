@@ -7,7 +7,7 @@ use crate::levels::Reader;
 use crate::puzzle::Puzzle;
 use std::fmt::Display;
 use std::sync::Arc;
-use unmaze_compile::Options;
+use unmaze_compile::{Family, Options};
 use unmaze_lang::{Diagnostic, Model, Origin, Setting, Span, Syntax};
 
 /// A parsed model, with any values given for its params. Cloning is cheap.
@@ -15,6 +15,8 @@ use unmaze_lang::{Diagnostic, Model, Origin, Setting, Span, Syntax};
 pub struct Rules {
     file: Arc<str>,
     syntax: Arc<Syntax>,
+    /// The code that this model's levels share.
+    family: Arc<Family>,
     /// Those of the level, and then those of [`Rules::set`], which therefore win.
     settings: Vec<Setting>,
     level: Option<LevelPlace>,
@@ -24,7 +26,13 @@ impl Rules {
     /// Parses a model. `file` is the name that error messages give it.
     pub fn parse(file: &str, source: &str) -> Result<Rules> {
         match Syntax::parse(source) {
-            Ok(syntax) => Ok(Rules { file: file.into(), syntax: syntax.into(), settings: Vec::new(), level: None }),
+            Ok(syntax) => Ok(Rules {
+                file: file.into(),
+                syntax: syntax.into(),
+                family: Arc::default(),
+                settings: Vec::new(),
+                level: None,
+            }),
             Err(errors) => {
                 let placed = |error: Diagnostic| mistake(Place::new(file, source, error.span.range()), error);
                 Err(Error::of(ErrorKind::Model, errors.into_iter().map(placed).collect()))
@@ -71,7 +79,13 @@ impl Rules {
     /// These rules with a level's settings.
     pub(crate) fn with_level(&self, level: LevelPlace) -> Result<Rules> {
         let settings = [level.settings()?, &self.settings[self.level_settings()..]].concat();
-        Ok(Rules { file: self.file.clone(), syntax: self.syntax.clone(), settings, level: Some(level) })
+        Ok(Rules {
+            file: self.file.clone(),
+            syntax: self.syntax.clone(),
+            family: self.family.clone(),
+            settings,
+            level: Some(level),
+        })
     }
 
     /// The reader of this model's levels.
@@ -95,6 +109,10 @@ impl Rules {
 
     pub(crate) fn file(&self) -> &str {
         &self.file
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.family
     }
 
     pub(crate) fn syntax(&self) -> &Syntax {

@@ -84,7 +84,7 @@ impl Family {
         kinds.truncate(MOST_KINDS);
         drop(kinds);
         let (compiled, mut data) = (compiled?, Vec::new());
-        compiled.data.fill(level, &mut data);
+        compiled.data.fill(level, None, &mut data);
         Some(Shared { compiled, data, states: AtomicUsize::new(0) })
     }
 }

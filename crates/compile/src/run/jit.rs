@@ -20,6 +20,8 @@ struct Translator<'a, 'f> {
     code: &'a Code,
     builder: &'a mut FunctionBuilder<'f>,
     registers: Vec<Option<Value>>,
+    /// The values that have been masked, and by what.
+    masks: hashbrown::HashMap<Value, u64>,
     /// The words of the state in hand, and its position.
     state: Vec<Value>,
     position: Value,
@@ -43,6 +45,7 @@ pub(super) fn translate(code: &Code, has_edges: bool, builder: &mut FunctionBuil
         code,
         builder,
         registers,
+        masks: Default::default(),
         state: Vec::new(),
         position: first,
         data,
@@ -196,6 +199,10 @@ impl Translator<'_, '_> {
     }
 
     fn inst(&mut self, inst: Inst<Operand>) -> Value {
+        if let Inst::Data { index: Operand::Number(index), .. } = inst {
+            let offset = 8 * (index as usize & (self.code.data_words - 1));
+            return self.builder.ins().load(I64, MEMORY, self.data, offset as i32);
+        }
         match inst.map(|operand| self.raw(operand)) {
             Inst::Binary(op @ (Binary::And | Binary::Or), a, b) if self.is_byte(a) && self.is_byte(b) => {
                 self.raw_binary(op, a, b)
@@ -241,14 +248,17 @@ impl Translator<'_, '_> {
     }
 
     fn look_up(&mut self, entries: Value, count: usize, index: Value) -> Value {
-        let index = self.with(Binary::And, index, count as i64 - 1);
+        let is_inside = self.masks.get(&index).is_some_and(|&mask| mask < count as u64);
+        let index = if is_inside { index } else { self.with(Binary::And, index, count as i64 - 1) };
         let entry = self.address(entries, index, 8);
         self.builder.ins().load(I64, MEMORY, entry, 0)
     }
 
     fn with(&mut self, op: Binary, a: Value, number: i64) -> Value {
         let b = self.number(number);
-        self.binary(op, a, b)
+        let result = self.binary(op, a, b);
+        self.masks.extend((op == Binary::And).then_some((result, number as u64)));
+        result
     }
 
     fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
