@@ -9,7 +9,8 @@ use crate::schedule::schedule;
 use crate::{Engine, Options};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use unmaze_lang::Model;
+use unmaze_lang::tree::Move;
+use unmaze_lang::{Model, Value};
 use unmaze_search::Horizon;
 
 /// Expressions and nodes in one kernel. Past this, the evaluator is the better way to run a model.
@@ -37,6 +38,7 @@ pub(crate) struct Compiled {
     pub options: Options,
     pub layout: Layout,
     pub data: DataLayout,
+    pub is_weighted: bool,
     kernels: [OnceLock<Result<Kernel, Unsupported>>; 4],
     /// For the moves and the goal, at each effort.
     grounds: [[OnceLock<Option<Ground>>; 3]; 2],
@@ -46,12 +48,22 @@ pub(crate) struct Compiled {
     expanded: AtomicUsize,
 }
 
+/// Whether every instance of a move is seen to cost 1, as where a `metric` param turns its costs off.
+fn costs_one(model: &Model, rule: &Move, varied: &[usize]) -> bool {
+    const MOST_TRIED: u32 = 256;
+    let Some(cost) = &rule.cost else { return true };
+    let is_fixed = !cost.reads_state && varied.iter().all(|param| !cost.params.contains(param));
+    let is_one = |id| model.evaluate(cost, &model.instance(id).1, &[]) == Ok(Value::Int(1));
+    is_fixed && rule.count <= MOST_TRIED && (rule.first..rule.first + rule.count).all(is_one)
+}
+
 impl Compiled {
     pub fn new(model: Model, options: Options) -> Compiled {
         let is_wide = options.wide || !options.varied.is_empty();
         Compiled {
             layout: if is_wide { Layout::wide(&model) } else { Layout::narrow(&model) },
             data: DataLayout::new(&model, &options.varied),
+            is_weighted: model.moves.iter().any(|rule| !costs_one(&model, rule, &options.varied)),
             model,
             options,
             kernels: Default::default(),

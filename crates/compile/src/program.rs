@@ -244,7 +244,7 @@ impl Space for Program {
     }
 
     fn is_weighted(&self) -> bool {
-        self.model.has_costs()
+        self.compiled.is_weighted
     }
 
     fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {

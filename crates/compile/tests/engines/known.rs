@@ -85,6 +85,14 @@ fn levels_with_the_same_types_share_code_and_keep_their_own_data() {
 }
 
 #[test]
+fn costs_that_are_all_one_are_no_costs() {
+    let is_weighted = |cost: &str| {
+        program(&model(&format!("var n = 0\nmove m(k: 1..2) costs {cost} {{ n = k }}")), Engine::Auto).is_weighted()
+    };
+    assert_eq!(["1", "min(k, 1)", "k", "n"].map(is_weighted), [false, false, true, true]);
+}
+
+#[test]
 fn division_rounds_down_at_every_size() {
     let source = "var x: 0..1000000000 = 999999999\nvar y: int = -7
         move m { require x / 7 * 7 + x % 7 == x and x % 7 < 7 and y / 2 * 2 + y % 2 == y and y % -3 <= 0; x /= 7; y /= 2 }";
