@@ -203,9 +203,11 @@ impl Table {
                 }
             }
         } else {
-            for state in old.flat_map(|chunk| occupied(chunk, words).chunks_exact(words)) {
-                for_width!(words => place(new, words, home(&state[..words], capacity), &state[..words]));
-            }
+            for_width!(words => for chunk in old {
+                for state in occupied(chunk, words).chunks_exact(words) {
+                    place(new, words, home(state, capacity), state);
+                }
+            });
         }
         (self.slots, self.capacity) = (slots, capacity);
         Ok(())
