@@ -35,10 +35,6 @@ impl Index {
         Index { words, states: Vec::new(), table: HashTable::new() }
     }
 
-    pub fn with_capacity(words: usize, states: usize) -> Self {
-        Index { words, states: Vec::with_capacity(states * words), table: HashTable::with_capacity(states) }
-    }
-
     pub fn len(&self) -> usize {
         self.table.len()
     }

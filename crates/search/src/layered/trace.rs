@@ -37,6 +37,8 @@ pub(super) struct Traced {
 #[derive(Default)]
 struct Lane {
     found: Edges,
+    /// The moves that passed the filter, whose slots are being fetched.
+    likely: Vec<usize>,
     positions: Vec<u32>,
     /// For each state of a batch, a word that says whether it is useful, and then its count. Zeros between batches.
     sums: Vec<u64>,
@@ -133,12 +135,29 @@ impl Tracer<'_> {
     fn sweep<'u>(&self, layer: &Pile, ahead: impl Fn(u32) -> Option<&'u Useful> + Sync) -> Result<(), Stop> {
         let (context, words, stride) = (self.context, self.context.words, 1 + self.hits.limbs);
         layer.visit(context, |lane, batch| {
-            let Lane { found, positions, sums } = &mut *self.lanes.lock(lane);
+            let Lane { found, likely, positions, sums } = &mut *self.lanes.lock(lane);
             found.clear();
             context.space.edges(batch, found).expect(TRIED);
             sums.resize(batch.len() / words * stride, 0);
-            for_width!(words => for (edge, target) in found.edges.iter().zip(found.targets.chunks_exact(words)) {
-                if let Some(count) = ahead(edge.cost).and_then(|useful| useful.get(target)) {
+            for_width!(words => {
+                let lookup = |at: usize| Some((ahead(found.edges[at].cost)?, &found.targets[at * words..][..words]));
+                for first in (0..found.edges.len()).step_by(64) {
+                    let may_hit = |at| lookup(at).is_some_and(|(useful, target)| useful.may_hold(target));
+                    let group = first..found.edges.len().min(first + 64);
+                    // Most moves have the same cost, and a wrong guess only wastes a fetch.
+                    let targets = &found.targets[first * words..group.end * words];
+                    lookup(first).inspect(|(useful, _)| useful.fetch_filter(targets, words));
+                    let mut passed = group.rev().fold(0u64, |passed, at| passed << 1 | u64::from(may_hit(at)));
+                    while passed != 0 {
+                        let at = first + passed.trailing_zeros() as usize;
+                        lookup(at).inspect(|(useful, target)| useful.fetch(target));
+                        likely.push(at);
+                        passed &= passed - 1;
+                    }
+                }
+                for at in likely.drain(..) {
+                    let Some(count) = lookup(at).and_then(|(useful, target)| useful.get(target)) else { continue };
+                    let edge = found.edges[at];
                     let sum = &mut sums[edge.from as usize * stride..][..stride];
                     if std::mem::replace(&mut sum[0], 1) == 0 {
                         positions.push(edge.from);

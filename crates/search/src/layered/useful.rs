@@ -4,8 +4,9 @@ use std::sync::Mutex;
 
 use crate::Stop;
 use crate::context::Context;
-use crate::index::{Index, hash};
+use crate::index::{hash, same};
 use crate::memory::budget::Claim;
+use crate::memory::pages::{Words, prefetch};
 use crate::packed::pile::Pile;
 use crate::store::table::for_width;
 
@@ -17,15 +18,22 @@ pub(super) struct Counted {
 }
 
 pub(super) struct Useful {
-    index: Index,
-    counts: Vec<u64>,
+    states: Vec<u64>,
+    /// A hash table with linear probing. A slot is a state and then its count, so that one fetch brings both.
+    slots: Words,
+    capacity: usize,
+    stride: usize,
+    /// A bit for each slot that is in use.
+    taken: Vec<u64>,
+    /// Two bits for each state's hash. Nearly all lookups miss, and this ends them in cache.
+    filter: Words,
+    len: usize,
+    /// The most limbs that any count needs.
     pub limbs: usize,
-    /// A bit for each state's hash. Nearly all lookups miss, and this ends them in cache and without a mispredict.
-    filter: Vec<u64>,
     _claim: Claim,
 }
 
-/// Adds `count` to `sum`, which is long enough.
+/// Adds `count` to `sum`, which is long enough for the result.
 #[inline]
 pub(super) fn add_count(sum: &mut [u64], count: &[u64]) {
     let mut carry = false;
@@ -37,28 +45,32 @@ pub(super) fn add_count(sum: &mut [u64], count: &[u64]) {
 impl Useful {
     /// The memory for a set of `states`.
     pub fn bytes(context: &Context, states: u64, limbs: usize) -> u64 {
-        states * (8 * (context.words + limbs) as u64 + 14) + 256
+        states * (20 * context.words as u64 + 12 * limbs as u64 + 3) + 256
     }
 
     /// A state that comes twice has the sum of its counts.
     pub fn new(context: &Context, parts: Vec<Counted>, limbs: usize) -> Result<Useful, Stop> {
         let words = context.words;
         let most: usize = parts.iter().map(|part| part.states.len() / words).sum();
-        let bytes = Useful::bytes(context, most as u64, limbs);
-        context.budget.allow(if most < u32::MAX as usize { bytes } else { u64::MAX })?;
-        let (mut index, mut counts) = (Index::with_capacity(words, most), Vec::with_capacity(most * limbs));
-        let mut filter = vec![0; (most / 4).next_power_of_two().max(8)];
+        let (bytes, capacity) = (Useful::bytes(context, most as u64, limbs), most + most / 2 + 1);
+        context.budget.allow(bytes)?;
+        let zeroed = |len| Words::zeroed(len).ok_or_else(|| context.budget.reached());
+        let mut useful = Useful {
+            states: Vec::with_capacity(most * words),
+            slots: zeroed(capacity * (words + limbs))?,
+            capacity,
+            stride: words + limbs,
+            taken: vec![0; capacity.div_ceil(64)],
+            filter: zeroed((most / 6).next_power_of_two().max(8))?,
+            len: 0,
+            limbs: 0,
+            _claim: context.claim(bytes as usize),
+        };
         for part in parts {
             for (at, state) in part.states.chunks_exact(words).enumerate() {
-                let number = index.add(state) as usize;
-                counts.resize(index.len() * limbs, 0);
-                add_count(&mut counts[number * limbs..][..limbs], &part.counts[at * limbs..][..limbs]);
-                let (word, bits) = filter_bits(state, filter.len());
-                filter[word] |= bits;
+                useful.add(state, &part.counts[at * limbs..][..limbs]);
             }
         }
-        let mut useful = Useful { index, counts, limbs, filter, _claim: context.claim(bytes as usize) };
-        useful.trim();
         Ok(useful)
     }
 
@@ -67,48 +79,92 @@ impl Useful {
         Useful::new(context, vec![Counted { states, counts: Vec::new() }], 0)
     }
 
-    /// Drops the top limb if no count needs it.
-    fn trim(&mut self) {
-        let limbs = self.limbs;
-        if limbs > 1 && self.counts.chunks_exact(limbs).all(|count| count[limbs - 1] == 0) {
-            self.counts = self.counts.chunks_exact(limbs).flat_map(|count| &count[..limbs - 1]).copied().collect();
-            self.limbs -= 1;
-        }
+    fn add(&mut self, state: &[u64], count: &[u64]) {
+        let at = self.probe(state).unwrap_or_else(|free| {
+            let (word, bits) = self.filter_bits(state);
+            self.filter[word] |= bits;
+            self.taken[free / 64] |= 1 << (free % 64);
+            self.slots[free * self.stride..][..state.len()].copy_from_slice(state);
+            self.states.extend_from_slice(state);
+            self.len += 1;
+            free
+        });
+        let sum = &mut self.slots[at * self.stride..][state.len()..self.stride];
+        add_count(sum, count);
+        self.limbs = self.limbs.max(sum.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1));
     }
 
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.len
     }
 
     pub fn states(&self) -> &[u64] {
-        self.index.batch(0..self.len())
+        &self.states
     }
 
     /// The states of `pile` that are here.
     pub fn among(&self, context: &Context, pile: &Pile) -> Result<Vec<u64>, Stop> {
         let (words, common) = (context.words, Mutex::new(Vec::new()));
         pile.visit(context, |_, batch| {
-            for_width!(words => for state in batch.chunks_exact(words).filter(|state| self.get(state).is_some()) {
-                common.lock().unwrap().extend_from_slice(state);
+            for_width!(words => for state in batch.chunks_exact(words) {
+                if self.may_hold(state) && self.get(state).is_some() {
+                    common.lock().unwrap().extend_from_slice(state);
+                }
             });
             Ok(())
         })?;
         Ok(common.into_inner().unwrap())
     }
 
+    /// False for nearly every state that is not here.
+    #[inline(always)]
+    pub fn may_hold(&self, state: &[u64]) -> bool {
+        let (word, bits) = self.filter_bits(state);
+        self.filter[word] & bits == bits
+    }
+
+    /// Starts to fetch what `may_hold` will read, if that is too large to be in cache.
+    #[inline(always)]
+    pub fn fetch_filter(&self, states: &[u64], words: usize) {
+        if self.filter.len() > 1 << 14 {
+            states.chunks_exact(words).for_each(|state| prefetch(&self.filter, self.filter_bits(state).0));
+        }
+    }
+
+    /// Starts to fetch what `get` will read.
+    #[inline(always)]
+    pub fn fetch(&self, state: &[u64]) {
+        prefetch(&self.slots, self.home(state) * self.stride);
+        prefetch(&self.slots, self.home(state) * self.stride + 8);
+    }
+
     /// The count of a state, if it is here.
     #[inline(always)]
     pub fn get(&self, state: &[u64]) -> Option<&[u64]> {
-        let (word, bits) = filter_bits(state, self.filter.len());
-        if self.filter[word] & bits != bits {
-            return None;
-        }
-        Some(&self.counts[self.index.find(state)? as usize * self.limbs..][..self.limbs])
+        Some(&self.slots[self.probe(state).ok()? * self.stride..][state.len()..self.stride])
     }
-}
 
-#[inline(always)]
-fn filter_bits(state: &[u64], words: usize) -> (usize, u64) {
-    let hash = hash(state);
-    ((hash >> 20) as usize & (words - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
+    /// The slot that holds a state, or else the one where it would go.
+    #[inline(always)]
+    fn probe(&self, state: &[u64]) -> Result<usize, usize> {
+        let mut at = self.home(state);
+        while self.taken[at / 64] >> (at % 64) & 1 == 1 {
+            if same(state, &self.slots[at * self.stride..]) {
+                return Ok(at);
+            }
+            at = if at + 1 == self.capacity { 0 } else { at + 1 };
+        }
+        Err(at)
+    }
+
+    #[inline(always)]
+    fn home(&self, state: &[u64]) -> usize {
+        ((u128::from(hash(state)) * self.capacity as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    fn filter_bits(&self, state: &[u64]) -> (usize, u64) {
+        let hash = hash(state);
+        ((hash >> 20) as usize & (self.filter.len() - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
+    }
 }
