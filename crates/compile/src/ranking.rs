@@ -83,6 +83,7 @@ impl Ranking for Ranks {
 
     fn rank(&self, batch: &mut [u64]) {
         if !self.digits.is_empty() {
+            let rank = if self.size <= u32::MAX.into() { rank::<true> } else { rank::<false> };
             rank(&self.digits, batch);
         }
     }
@@ -109,25 +110,31 @@ fn in_lanes(batch: &mut [u64], convert: impl Fn(&[u64; LANES]) -> [u64; LANES]) 
     rest.copy_from_slice(&last[0][..rest.len()]);
 }
 
+/// With `IS_SHORT`, ranks fit in 32 bits, which vector units multiply in one step.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw+bmi2", "x86_64+avx2+bmi2"))]
-fn rank(digits: &[Digit], batch: &mut [u64]) {
+fn rank<const IS_SHORT: bool>(digits: &[Digit], batch: &mut [u64]) {
+    let short = |number: u64| if IS_SHORT { number & u64::from(u32::MAX) } else { number };
     in_lanes(
         batch,
         #[inline(always)]
         |states| {
             // For each value, how many lower ones are left.
             let (mut ranks, mut lower) = ([0u64; LANES], [IN_ORDER; LANES]);
-            for digit in digits {
-                let (shift, mask) = (digit.field.shift, low_bits(digit.field.bits));
+            for digit in digits.iter().filter(|digit| digit.base > 1) {
+                let (shift, mask, base) = (digit.field.shift, low_bits(digit.field.bits), short(digit.base));
                 if digit.starts_permutation {
                     lower = [IN_ORDER; LANES];
                 }
-                for lane in 0..LANES {
-                    let code = states[lane] >> shift & mask;
-                    let place = (4 * code) & 63;
-                    let value = if digit.is_lehmer { lower[lane] >> place & 15 } else { code };
-                    lower[lane] = lower[lane].wrapping_sub(0x1111_1111_1111_1110 << place);
-                    ranks[lane] = ranks[lane].wrapping_mul(digit.base).wrapping_add(value);
+                if digit.is_lehmer {
+                    for lane in 0..LANES {
+                        let place = 4 * (states[lane] >> shift & mask & 15);
+                        ranks[lane] = short(ranks[lane]).wrapping_mul(base).wrapping_add(lower[lane] >> place & 15);
+                        lower[lane] = lower[lane].wrapping_sub(0x1111_1111_1111_1110 << place);
+                    }
+                } else {
+                    for lane in 0..LANES {
+                        ranks[lane] = short(ranks[lane]).wrapping_mul(base).wrapping_add(states[lane] >> shift & mask);
+                    }
                 }
             }
             ranks

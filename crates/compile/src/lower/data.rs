@@ -40,9 +40,7 @@ fn write(value: &Value, ty: &Type, out: &mut [i64]) -> usize {
         (Value::List(items), Type::Array(array)) if matches!(array.element, Type::Scalar(_)) => {
             all(items.iter().map(Value::int), out)
         }
-        (Value::List(rows), Type::Array(array))
-            if matches!(&array.element, Type::Array(row) if matches!(row.element, Type::Scalar(_))) =>
-        {
+        (Value::List(rows), Type::Array(array)) if matches!(&array.element, Type::Array(row) if matches!(row.element, Type::Scalar(_))) => {
             rows.iter().fold(0, |at, row| at + all(row.items().iter().map(Value::int), &mut out[at..]))
         }
         (Value::None, _) => all(std::iter::repeat_n(0, size(ty).unwrap_or(0)), out),
