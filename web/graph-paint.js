@@ -9,6 +9,8 @@
 const TURN = 2 * Math.PI;
 /** One long path is much slower to draw than many short ones. */
 const BATCH = 64;
+/** More lines than this are drawn faint, until there is room for them. */
+const CROWD = 10_000;
 /** More goals than this are not ringed. */
 const MOST_RINGED = 40;
 
@@ -36,7 +38,8 @@ export class Painter {
 
   /** The pixels of a state's radius. @param {Camera} camera */
   radius({ scale }) {
-    return Math.max(0.8, Math.min(11, scale * this.room * 0.2));
+    const least = Math.max(0.8, Math.min(2.6, 45 / Math.sqrt(this.graph.size)));
+    return Math.max(least, Math.min(11, scale * this.room * 0.2));
   }
 
   /**
@@ -82,7 +85,7 @@ export class Painter {
       links.filter((link) => !(beyond[this.graph.sources[link]] & beyond[network.targets[link]]));
     [pen.strokeStyle, pen.globalAlpha, pen.lineWidth] = [
       ink,
-      radius < 2 ? 0.13 : 0.28,
+      radius < 2 && this.lines.length > CROWD ? 0.13 : 0.28,
       Math.min(1.4, Math.max(0.6, radius / 4)),
     ];
     this.#links(pen, camera, inView(this.lines));
@@ -95,10 +98,10 @@ export class Painter {
     };
     // Where the shortest routes are a thicket, heavy lines would hide all else.
     const thinning = Math.max(0.35, Math.min(1, (3 * (network.left[0] ?? 0)) / Math.max(1, this.shortest.length)));
-    if (radius < 3) states();
+    if (radius < 2) states();
     pen.lineWidth = Math.max(1.5, radius / 4) * thinning;
     this.#links(pen, camera, inView(this.shortest));
-    if (radius >= 3) states();
+    if (radius >= 2) states();
     pen.lineWidth = 1.5;
     const goals = network.goals.filter((goal) => network.goals.length <= MOST_RINGED || this.#endsShortest(goal));
     for (const state of [0, ...goals.slice(0, MOST_RINGED)]) ring(pen, this.place(state, camera), radius + 3);

@@ -53,6 +53,8 @@ export class GraphView {
   /** The camera that the bitmap was drawn with. @type {Camera | undefined} */
   #drawnWith;
   #leastScale = 0;
+  /** Until the user moves the camera, it follows the size of the panel. */
+  #isFitted = true;
   /** @type {{trail: number[], current?: number, pointed?: number}} */
   #marks = { trail: [] };
   /** Where each pointer that is down was last seen. @type {Map<number, number[]>} */
@@ -66,7 +68,7 @@ export class GraphView {
   constructor(jump) {
     this.#jump = jump;
     const canvas = this.#canvas;
-    new ResizeObserver(() => this.#fit()).observe(canvas);
+    new ResizeObserver(() => (this.#isFitted ? this.#fit() : this.#redraw())).observe(canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
     canvas.addEventListener(
       "wheel",
@@ -109,7 +111,7 @@ export class GraphView {
     const [width, height] = this.#size();
     this.#painter = new Painter(graph, height > width * 1.1 && long > short * 1.1);
     const states = counted(graph.size, ["state", "states"]);
-    this.#summary.textContent = isComplete ? states : `the nearest ${states}; there are more`;
+    this.#summary.textContent = isComplete ? states : `only the nearest ${states}`;
     this.#legend.replaceChildren(...legend(graph, unit));
     this.#fit();
   }
@@ -136,6 +138,7 @@ export class GraphView {
   }
 
   #fit() {
+    this.#isFitted = true;
     if (this.#painter) {
       const [[left, right], [top, bottom]] = [this.#painter.x, this.#painter.y].map(rangeOf);
       const [width, height] = this.#size();
@@ -214,6 +217,7 @@ export class GraphView {
   }
 
   #moved() {
+    this.#isFitted = false;
     if ((this.#painter?.lines.length ?? 0) <= FEW_LINES) return this.#redraw();
     clearTimeout(this.#rest);
     this.#rest = window.setTimeout(() => this.#redraw(), REST_MS);

@@ -250,7 +250,7 @@ export class Player {
     try {
       const way = await game.way({ signal: search.signal, onProgress });
       if (way.status === "found") return way;
-      this.#message.textContent = way.status === "lost" ? LOST : way.reason;
+      this.#message.textContent = way.reason ?? LOST;
       return undefined;
     } finally {
       clearTimeout(timer);

@@ -206,6 +206,7 @@ function load(next) {
   mapping.begin();
   player.unload();
   document.body.classList.add("blank");
+  document.body.classList.remove("stale");
   revertButton.hidden = draft.source === original.draft.source;
   fileName.textContent = baseName();
   name(baseName());

@@ -56,6 +56,11 @@ impl Bench {
     /// A shortest way on from here, or else why there is none.
     pub fn solve(&mut self, options: &Options) -> Result<String> {
         self.puzzle.require_goal()?;
+        if let Some(reason) = self.puzzle.obstacle()? {
+            return Ok(
+                json!({ "status": "lost", "reason": format!("There is no solution: {}", clean(&reason)) }).to_string()
+            );
+        }
         let (state, made) = (self.session.state(), self.session.made().len());
         let (_, (status, best, none_within)) = self.puzzle.search(options, |program, options| {
             let program = program.starting_at(state);

@@ -39,7 +39,7 @@ try {
     await followHints(page, 6);
     await press(page, "Hint");
     await shows(page, ".message", "Try");
-    await page.getByRole("textbox", { name: "The model" }).evaluate((field) => field.scrollTo(0, 34 * 20));
+    await page.getByRole("textbox", { name: "The model" }).evaluate((field) => field.scrollTo(0, 34 * 20 + 8));
   });
 } finally {
   await Promise.all([browser.close(), server.stop()]);

@@ -113,6 +113,7 @@ scenario("arrow keys that come quickly are all played, and a trap is told", "sok
 
 scenario("Klotski's whole graph is drawn, follows a click on the board, and takes a jump", "klotski", async (page) => {
   await shows(page, ".graph .summary", "25,955 states");
+  await shows(page, ".figures button", /^Shortest81 moves$/);
   await clickCell(page, 4, 2);
   await shows(page, ".message", "Which way?");
   await clickCell(page, 5, 3);
@@ -147,7 +148,7 @@ scenario("an endless search shows progress and is cancelled, and the game goes o
   await shows(page, ".message", "The search was cancelled.");
   await press(page, "a");
   await shows(page, ".count", "1 move");
-  await shows(page, ".graph .summary", "there are more");
+  await shows(page, ".graph .summary", "only the nearest");
 });
 
 scenario("an error deep in the rules is shown in place, with the way there", "new:", async (page) => {

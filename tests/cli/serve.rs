@@ -111,6 +111,14 @@ fn answers_only_its_own_page() {
 }
 
 #[test]
+fn an_invariant_answers_without_a_search() {
+    let draft = json!({ "source": include_str!("../../puzzles/tiles.maze"), "params": { "board": "1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0" } });
+    let server = Server::start(&[]);
+    let reply = server.post(&json!({ "task": "solve", "draft": draft }).to_string()).last().unwrap();
+    assert_eq!(reply["answer"]["status"], "lost", "{reply}");
+}
+
+#[test]
 fn a_search_that_fills_its_memory_says_what_it_proved() {
     let server = Server::start(&["--memory", "8M"]);
     let reply = server.ask("solve", ENDLESS).last().unwrap();
