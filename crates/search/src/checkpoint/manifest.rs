@@ -11,6 +11,9 @@ const MAGIC: &[u8; 8] = b"unmazeCM";
 /// The version of the manifest and of the segments.
 pub(super) const VERSION: u64 = 1;
 
+/// No search counts this far, and any can count on from here.
+const GREATEST: u64 = 1 << 63;
+
 pub(super) struct Manifest {
     purpose: u64,
     /// The words of a state, whether moves have costs, the horizon, the number of ranks, and the caller's identity.
@@ -89,6 +92,19 @@ impl Manifest {
             manifest.layers.get(layers.clone())?;
             manifest.segments.push(Segment { number, layers, bytes: next()?, checksum: next()? as u32 });
         }
-        Some(manifest)
+        Some(manifest).filter(|manifest| bytes.is_empty() && manifest.is_sound())
+    }
+
+    /// Whether a search could have written these numbers. A right checksum does not show that.
+    fn is_sound(&self) -> bool {
+        // Every move of a shortest route enters a later layer.
+        let is_within_reach = |(entry, moves): (&Entry, u64)| {
+            entry.distance.free <= moves && entry.distance.length <= moves.saturating_mul(u32::MAX.into())
+        };
+        self.layers.iter().zip(0..).all(is_within_reach)
+            && self.layers.is_sorted_by(|near, far| near.distance < far.distance)
+            && self.layers.iter().map(|entry| u128::from(entry.states)).sum::<u128>() < GREATEST.into()
+            && self.segments.is_sorted_by(|earlier, later| earlier.number < later.number)
+            && self.segments.last().is_none_or(|last| last.number < GREATEST)
     }
 }

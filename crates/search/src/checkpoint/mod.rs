@@ -73,6 +73,12 @@ fn damaged(file: impl Into<String>, reason: &'static str) -> CheckpointProblem {
     CheckpointProblem::Damaged { file: file.into(), reason }
 }
 
+/// The error for layers in which `promise` is broken. Only a checkpoint can bring such layers into a search.
+pub(crate) fn unfounded(context: &Context, promise: &str) -> Stop {
+    let checkpoint = context.watch.options.checkpoint.as_ref().expect(promise);
+    refused(&checkpoint.folder, damaged(MANIFEST, "the layers that it lists do not follow from the rules")).into()
+}
+
 impl Journal {
     /// Locks the folder and checks every byte that it holds, before anything in it is changed.
     pub fn open(context: &Context, checkpoint: &Checkpoint, purpose: Purpose) -> Result<Journal, Stop> {

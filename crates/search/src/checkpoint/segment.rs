@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
         while layer.len() < states {
             context.watch.check()?;
             let len = self.numbers(1, u32::from_le_bytes)?[0] as usize;
-            if !(1..=BLOCKS * BLOCK).contains(&len) {
+            if !(1..=BLOCKS * BLOCK).contains(&len) || len as u64 > states - layer.len() {
                 return Err(self.segment.damage(self.folder, "a piece has an impossible length").into());
             }
             let blocks = len.div_ceil(BLOCK);
@@ -156,7 +156,11 @@ impl<'a> Reader<'a> {
             let ends = self.numbers(blocks, u32::from_le_bytes)?;
             let mut code = self.read(ends[blocks - 1] as usize)?;
             code.extend_from_slice(&[0; PADDING]);
-            layer.push_piece(Piece::new(context, Contents { len, firsts, ends }, &code)?);
+            let contents = Contents { len, firsts, ends };
+            if !contents.describes(context, &code) {
+                return Err(self.segment.damage(self.folder, "a piece cannot be decoded").into());
+            }
+            layer.push_piece(Piece::new(context, contents, &code)?);
         }
         Ok(layer)
     }

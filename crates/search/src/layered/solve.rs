@@ -6,7 +6,7 @@ use super::frontier::{Frontier, Step};
 use super::history::History;
 use super::trace::{Traced, Wanted, trace};
 use super::walk::{AllRoutes, first_route};
-use crate::checkpoint::Purpose;
+use crate::checkpoint::{Purpose, unfounded};
 use crate::context::Context;
 use crate::crew::{self, Lockers};
 use crate::distance::Distance;
@@ -165,7 +165,8 @@ impl<'c> Solver<'c> {
             );
         };
         let (route, state) = first_route(self.context, &self.trace(&faulty, false)?.useful)?;
-        let stage = failing(&state, &mut Edges::default()).expect("the route ends at a faulty state");
+        let stage = failing(&state, &mut Edges::default());
+        let stage = stage.ok_or_else(|| unfounded(self.context, "the route ends at a faulty state"))?;
         Ok(FaultSite { route, state, stage })
     }
 }

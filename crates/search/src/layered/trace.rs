@@ -15,7 +15,7 @@ use super::frontier::Record;
 use super::history::History;
 use super::hits::{Found, Hits};
 use super::useful::{Useful, add_count};
-use crate::checkpoint::Entry;
+use crate::checkpoint::{Entry, unfounded};
 use crate::context::Context;
 use crate::crew::Lockers;
 use crate::distance::Distance;
@@ -88,7 +88,7 @@ pub(super) fn trace<'c>(
         }
     }
     let (start, mut count) = (context.space.start(), BigUint::ZERO);
-    tracer.next().in_turns(context, |useful| {
+    tracer.next()?.in_turns(context, |useful| {
         let bytes: Vec<u8> = useful.get(&start).into_iter().flatten().flat_map(|limb| limb.to_le_bytes()).collect();
         count += BigUint::from_bytes_le(&bytes);
         Ok(())
@@ -97,8 +97,9 @@ pub(super) fn trace<'c>(
 }
 
 impl Tracer<'_> {
-    fn next(&self) -> &Found {
-        self.ahead.values().next().expect("a move that was made going forward is there going back")
+    fn next(&self) -> Result<&Found, Stop> {
+        let promise = "a move that was made going forward is there going back";
+        self.ahead.values().next().ok_or_else(|| unfounded(self.context, promise))
     }
 
     fn select(&self, layer: &Pile, wanted: Wanted) -> Result<(), Stop> {
@@ -137,7 +138,7 @@ impl Tracer<'_> {
         layer.visit(context, |lane, batch| {
             let Lane { found, likely, positions, sums } = &mut *self.lanes.lock(lane);
             found.clear();
-            context.space.edges(batch, found).expect(TRIED);
+            context.space.edges(batch, found).map_err(|_| unfounded(context, TRIED))?;
             sums.resize(batch.len() / words * stride, 0);
             for_width!(words => {
                 let lookup = |at: usize| Some((ahead(found.edges[at].cost)?, &found.targets[at * words..][..words]));
@@ -181,11 +182,11 @@ impl Tracer<'_> {
         let context = self.context;
         let Some(layer) = layer else { return self.neighbours() };
         let few = |next: &&Useful| next.len() as u64 * 64 < layer.len();
-        match self.next().in_memory().filter(few).filter(|_| context.known_horizon() == Some(Horizon::Reversible)) {
+        match self.next()?.in_memory().filter(few).filter(|_| context.known_horizon() == Some(Horizon::Reversible)) {
             Some(next) => {
                 let mut around = Vec::new();
                 for batch in next.states().chunks(context.batch_words()) {
-                    context.space.expand(batch, &mut around).expect(TRIED);
+                    context.space.expand(batch, &mut around).map_err(|_| unfounded(context, TRIED))?;
                     if !Hits::could_hold(context, &around) {
                         return Ok(layer);
                     }
@@ -200,10 +201,10 @@ impl Tracer<'_> {
     fn neighbours(&self) -> Result<Arc<Pile>, Stop> {
         let (context, mut successors) = (self.context, Vec::new());
         let mut seen = Seen::new(context)?;
-        self.next().in_turns(context, |useful| {
+        self.next()?.in_turns(context, |useful| {
             useful.states().chunks(context.batch_words()).try_for_each(|batch| {
                 successors.clear();
-                context.space.expand(batch, &mut successors).expect(TRIED);
+                context.space.expand(batch, &mut successors).map_err(|_| unfounded(context, TRIED))?;
                 seen.add(context, 0, &mut successors)?;
                 seen.review(context)
             })

@@ -3,22 +3,19 @@
 use super::TRIED;
 use super::history::History;
 use super::useful::Useful;
+use crate::checkpoint::unfounded;
 use crate::context::Context;
 use crate::distance::Distance;
 use crate::index::{Index, same};
 use crate::{Edge, Edges, Route, Space, Stop};
-
-fn moves(space: &dyn Space, state: &[u64], found: &mut Edges) {
-    found.clear();
-    space.moves(state, found).expect(TRIED);
-}
 
 /// The first route, and the state at its end. It reads each layer of `useful` once, so they may be on disk.
 pub(super) fn first_route(context: &Context, useful: &History) -> Result<(Route, Vec<u64>), Stop> {
     let (mut state, mut distance, words) = (context.space.start(), Distance::ZERO, context.words);
     let (mut route, mut found) = (Route::default(), Edges::default());
     while distance != useful.distance(0) {
-        moves(context.space, &state, &mut found);
+        found.clear();
+        context.space.moves(&state, &mut found).map_err(|_| unfounded(context, TRIED))?;
         let targets = Useful::of(context, found.targets.clone())?;
         // The cost that was last looked into, and the useful targets at that cost.
         let mut known: Option<(u32, Vec<u64>)> = None;
@@ -33,7 +30,7 @@ pub(super) fn first_route(context: &Context, useful: &History) -> Result<(Route,
                 break;
             }
         }
-        let (edge, target) = step.expect("a useful state has a move to another");
+        let (edge, target) = step.ok_or_else(|| unfounded(context, "a useful state has a move to another"))?;
         state.copy_from_slice(target);
         distance = distance.after(edge.cost);
         route.moves.push(edge.id);
@@ -93,7 +90,8 @@ impl Iterator for AllRoutes<'_> {
             if distance == self.end {
                 return Some(Route { length, moves: self.moves[1..].to_vec() });
             }
-            moves(self.space, state, &mut self.found);
+            self.found.clear();
+            self.space.moves(state, &mut self.found).expect(TRIED);
             let onward = self.found.edges.iter().zip(self.found.targets.chunks_exact(state.len()));
             for (&Edge { id, cost, .. }, target) in onward.rev() {
                 tagged(&mut key, target, distance.after(cost));

@@ -77,6 +77,13 @@ pub(crate) fn encode(keys: &[u64], words: usize, out: &mut Vec<u8>) {
     }
 }
 
+/// Whether `bytes` are just the groups of `count` keys, as [`decode`] takes for granted.
+pub(crate) fn is_whole(bytes: &[u8], words: usize, count: usize) -> bool {
+    let groups = count.div_ceil(GROUP) * words;
+    let rest = (0..groups).try_fold(bytes, |rest, _| rest.get(1 + usize::from(*rest.first()?).min(64)..));
+    rest.is_some_and(<[u8]>::is_empty)
+}
+
 /// Replaces `out` with the `count` keys of a block that begins with `first`.
 pub(crate) fn decode(mut bytes: &[u8], first: &[u64], count: usize, out: &mut Vec<u64>) {
     let words = first.len();

@@ -32,6 +32,26 @@ pub(crate) struct Contents {
     pub ends: Vec<u32>,
 }
 
+impl Contents {
+    /// Whether padded `code` from outside holds these blocks, and in them keys of this search, in order.
+    pub fn describes(&self, context: &Context, code: &[u8]) -> bool {
+        let (words, mut start, mut keys, mut last) = (context.words, 0, Vec::new(), Vec::new());
+        for (block, (first, &end)) in self.firsts.chunks_exact(words).zip(&self.ends).enumerate() {
+            let (count, end) = (BLOCK.min(self.len - block * BLOCK), end as usize);
+            let bytes = code[..code.len() - PADDING].get(start..end);
+            if !bytes.is_some_and(|bytes| codec::is_whole(bytes, words, count)) {
+                return false;
+            }
+            codec::decode(&code[start..], first, count, &mut keys);
+            if *last >= *first || keys[..words] != *first || !keys.chunks_exact(words).is_sorted_by(|a, b| a < b) {
+                return false;
+            }
+            (start, last) = (end, keys[keys.len() - words..].to_vec());
+        }
+        context.ranking().is_none_or(|ranking| last[0] < ranking.size())
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Piece {
     pub contents: Contents,

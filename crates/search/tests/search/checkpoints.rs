@@ -126,6 +126,61 @@ fn bad_checkpoints_are_refused_and_left_alone() {
     assert_eq!(explore(&HANOI, &options).unwrap().states, 1 << 14);
 }
 
+/// Counts from 0 to 9. Its rules fail beyond that.
+struct Count;
+
+impl Space for Count {
+    fn start(&self) -> Vec<u64> {
+        vec![0]
+    }
+
+    fn moves(&self, state: &[u64], out: &mut Edges) -> Result<(), Fault> {
+        (state[0] <= 9).then(|| out.push(0, &[(state[0] + 1).min(9)])).ok_or(Fault)
+    }
+
+    fn is_goal(&self, state: &[u64]) -> Result<bool, Fault> {
+        Ok(state[0] == 9)
+    }
+}
+
+#[test]
+fn nonsense_is_refused_even_with_the_right_checksums() {
+    // Where the layers begin, in the manifest and in the segment. They take 24 and 17 bytes each.
+    const ENTRIES: usize = 72 + "the model".len();
+    const PIECES: usize = 16;
+    let (senseless, unfounded) = ("its fields make no sense", "the layers that it lists do not follow from the rules");
+    let cases: [(usize, usize, &[u8], &str); 10] = [
+        (0, ENTRIES, &[1], senseless),
+        (0, ENTRIES + 2 * 24, &[1], senseless),
+        (0, ENTRIES + 3 * 24, &[0xFF; 8], senseless),
+        (0, ENTRIES + 16, &[0xFF; 8], senseless),
+        (0, ENTRIES + 4 * 24 + 8, &[0xFF; 8], senseless),
+        (1, PIECES, &[2], "a piece has an impossible length"),
+        (1, PIECES + 12, &[0], "a piece cannot be decoded"),
+        (1, PIECES + 16, &[64], "a piece cannot be decoded"),
+        (1, PIECES + 17 + 4, &[0], unfounded),
+        (1, PIECES + 17 + 4, &[50], unfounded),
+    ];
+    for (file, at, bytes, expected) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        solve(&Count, Want::One, &saving(folder.path(), Options::default(), Some(4))).unwrap();
+        let paths = ["manifest", "states-0"].map(|name| folder.path().join(name));
+        let mut contents = paths.each_ref().map(|path| fs::read(path).unwrap());
+        contents[file][at..][..bytes.len()].copy_from_slice(bytes);
+        let [manifest, segment] = &mut contents;
+        manifest.truncate(manifest.len() - 16);
+        manifest.extend(u64::from(crc32fast::hash(segment)).to_le_bytes());
+        manifest.extend(u64::from(crc32fast::hash(manifest)).to_le_bytes());
+        paths.iter().zip(contents).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+        match solve(&Count, Want::One, &saving(folder.path(), Options::default(), None)).err() {
+            Some(Error::Checkpoint { problem: CheckpointProblem::Damaged { reason, .. }, .. }) => {
+                assert_eq!(reason, expected, "byte {at} of file {file}")
+            }
+            other => panic!("byte {at} of file {file}: {other:?}"),
+        }
+    }
+}
+
 #[test]
 fn a_layer_store_goes_back_a_layer_and_on_again() {
     let hanoi = Puzzle(Hanoi { discs: 9, pegs: 4 });
