@@ -40,8 +40,7 @@ mod explore;
 mod generate;
 mod guided;
 mod level_place;
-#[doc(hidden)]
-pub mod levels;
+mod levels;
 mod map;
 mod method;
 mod page;

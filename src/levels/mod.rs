@@ -3,15 +3,6 @@
 //! A *source* is a text and its name. A *reader* belongs to a model: it cuts a source into *blocks* of rows,
 //! and its *format* turns each block into drawings. Readers only make levels. Whether a level makes sense is
 //! for the model to say, with `expect`.
-//!
-//! ```
-//! use unmaze::levels::{Reader, Source};
-//!
-//! let syntax = unmaze_lang::Syntax::parse("param board = grid \"S.G\"").unwrap();
-//! let source = Source::new("mine.txt", "; Short\nSG\n\n; Bent\nS.\n.G\n");
-//! let levels = Reader::of(&syntax).unwrap().read(&source).unwrap();
-//! assert_eq!((levels[1].title.as_deref(), levels[1].line), (Some("Bent"), 5));
-//! ```
 
 mod blocks;
 mod decode;
@@ -23,7 +14,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{FILE_BYTES, decode, read_text};
+pub use decode::{decode, read_text};
 pub use formats::puzzle_for;
 pub use reader::Reader;
 pub use selection::Selection;

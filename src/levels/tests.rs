@@ -35,6 +35,11 @@ fn read(model: &str, text: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_level_has_its_title_and_its_first_line() {
+    assert_eq!(read(GRID, "; Short\nSG\n\n; Bent\nS.\n.G\n"), ["2 Short: SG", "5 Bent: S./.G"]);
+}
+
+#[test]
 fn every_encoding_and_line_end_gives_the_same_text() {
     let clean = "; 横刀立马\nAB\n.B\n";
     let utf16 =

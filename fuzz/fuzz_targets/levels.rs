@@ -1,0 +1,64 @@
+//! Decodes any bytes, and reads them as levels in every format: as a file, and as a level typed in place.
+
+#![no_main]
+
+// The module is included, so that the target needs neither the root crate nor the compiler.
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/levels/mod.rs"]
+mod levels;
+
+use levels::{Level, Reader, Selection, Source};
+use std::sync::LazyLock;
+use unmaze_lang::{Origin, Span, Syntax};
+
+const MODELS: [&str; 8] = [
+    "param board = grid \"ab\"\nparam n = 1\nparam table = [1, 2]",
+    "param board = numbers \"0\"",
+    "param board = graph \"a-b\"",
+    "param start = 1\nparam target = 2",
+    "reads \"letters\"\nparam board = grid \"A\"",
+    "reads \"rush-hour\"\nparam board = grid \"A\"",
+    "reads \"tiles\"\nparam board = numbers \"0\"",
+    "reads \"xsb\"\nparam board = grid \"#\"\nparam n = 1",
+];
+
+static READERS: LazyLock<[Reader; 8]> =
+    LazyLock::new(|| MODELS.map(|model| Reader::of(&Syntax::parse(model).unwrap()).unwrap()));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some(text) = levels::decode(bytes) else { return };
+    assert!(!text.contains(['\0', '\r', '\u{feff}']));
+    let selection = text.lines().next().and_then(|line| line.parse::<Selection>().ok());
+    // A text of one line is taken as typed, with `/` between its rows.
+    let source = if text.contains('\n') { Source::new("file", text) } else { Source::typed(&text) };
+    for reader in &*READERS {
+        match reader.read(&source) {
+            Ok(levels) => {
+                levels.iter().zip(1..).for_each(|(level, number)| check(level, number, &source));
+                if let Level { title, settings: Ok(settings), .. } = &levels[0] {
+                    reader.write(title.as_deref(), settings);
+                }
+                _ = selection.as_ref().map(|selection| selection.pick(levels));
+            }
+            Err(error) => assert!(!error.to_string().contains(char::is_control)),
+        }
+    }
+});
+
+/// A level has its number, a clean title, and only lines that its source has.
+fn check(level: &Level, number: usize, source: &Source) {
+    let ends: &[char] = if source.is_typed() { &['\n', '/'] } else { &['\n'] };
+    let lines = 1..=source.text().split(ends).count();
+    assert_eq!(level.number, number);
+    assert!(lines.contains(&level.line));
+    assert!(!level.title.iter().any(|title| title.contains(char::is_control)));
+    match &level.settings {
+        Ok(settings) => {
+            for (setting, position) in settings.iter().zip(0..) {
+                let end = setting.value.trim_end().len() as u32;
+                assert!(lines.contains(&level.line_of(Span { origin: Origin::Setting(position), start: end, end })));
+            }
+        }
+        Err(fault) => assert!(lines.contains(&fault.line)),
+    }
+}
