@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::Puzzle;
 use unmaze_lang::{Attempt, Value};
-use unmaze_search::Route;
+use unmaze_search::{Edges, Route, Space};
 
 /// A way from the start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,15 +31,17 @@ impl Puzzle {
     /// Makes the moves that a search found, from the start.
     pub(crate) fn steps<'a>(&'a self, ids: &'a [u32]) -> impl Iterator<Item = Result<Step>> + 'a {
         let mut state = self.model().start().to_vec();
-        ids.iter().map(move |&id| match self.model().attempt(id, &state) {
-            Ok(Attempt::Made { state: after, cost }) => {
-                Ok(Step { id, cost, before: std::mem::replace(&mut state, after.clone()), after })
-            }
+        ids.iter().map(move |&id| self.step(id, state.clone()).inspect(|step| state.clone_from(&step.after)))
+    }
+
+    fn step(&self, id: u32, before: Vec<Value>) -> Result<Step> {
+        match self.model().attempt(id, &before) {
+            Ok(Attempt::Made { state: after, cost }) => Ok(Step { id, cost, before, after }),
             Ok(Attempt::Refused(span)) => {
                 Err(Error::new(ErrorKind::Run, "this refuses a move that the search made").at(self.rules().place(span)))
             }
-            Err(error) => Err(self.error_in(&state, Some(id), error)),
-        })
+            Err(error) => Err(self.error_in(&before, Some(id), error)),
+        }
     }
 
     /// The label of move `id`, made from `state`.
@@ -49,13 +51,25 @@ impl Puzzle {
 
     /// The labels of a route, and its last state.
     pub(crate) fn labels(&self, ids: &[u32]) -> Result<(Vec<String>, Vec<Value>)> {
-        let (mut labels, mut last) = (Vec::with_capacity(ids.len()), self.model().start().to_vec());
-        for step in self.steps(ids) {
-            let step = step?;
-            labels.push(self.label(step.id, &step.before)?);
-            last = step.after;
+        let (mut labels, mut state) = (Vec::with_capacity(ids.len()), self.model().start().to_vec());
+        let mut moves = Edges::default();
+        for &id in ids {
+            labels.push(self.label(id, &state)?);
+            state = match self.compiled_step(id, &state, &mut moves) {
+                Some(after) => after,
+                None => self.step(id, state)?.after,
+            };
         }
-        Ok((labels, last))
+        Ok((labels, state))
+    }
+
+    /// The state after a move, by the compiled moves, which are far quicker than the evaluator. A fault gives nothing.
+    fn compiled_step(&self, id: u32, state: &[Value], moves: &mut Edges) -> Option<Vec<Value>> {
+        let program = self.program();
+        moves.clear();
+        program.edges(&program.pack(state)?, moves).ok()?;
+        let position = moves.edges.iter().position(|edge| edge.id == id)?;
+        Some(program.unpack(moves.targets.chunks(program.words()).nth(position)?))
     }
 
     /// A route on one line, given its labels and its last state.

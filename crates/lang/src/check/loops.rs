@@ -52,7 +52,10 @@ impl Checker<'_> {
             let (ends, uses) = self.apart(|checker| [low, high].map(|end| checker.expect(end, &Type::INT)));
             self.frame.uses.add(&uses);
             let is_fixed = uses.state.is_none() && uses.local.is_none() && !uses.refuses;
-            if is_fixed && (wants_type || uses.params.is_empty()) {
+            // An end that fails is an error only if the loop is ever reached.
+            if is_fixed
+                && (wants_type || uses.params.is_empty() && ends.iter().all(|end| self.can_evaluate(end, &uses)))
+            {
                 let [low, high] = ends.each_ref().map(|end| self.premise(end, &uses));
                 let ty =
                     low.zip(high).map_or(Type::Unknown, |(low, high)| range_between(low.int(), high.int(), *inclusive));

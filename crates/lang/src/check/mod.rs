@@ -239,6 +239,17 @@ impl<'a> Checker<'a> {
         self.run(|machine| machine.constant(expr, locals).map_err(Diagnostic::from))
     }
 
+    /// Whether [`Checker::evaluate`] would report no error of its own.
+    fn can_evaluate(&mut self, expr: &Expr, uses: &Uses) -> bool {
+        let locals = self.frame.locals;
+        let is_plain = uses.is_broken || matches!(expr.form, Form::Value(_) | Form::Constant(_));
+        let attempt = |machine: &mut Machine| match machine.constant(expr, locals) {
+            Err(stop) if machine.steps > limits::STEPS => Err(stop.into()),
+            result => Ok(result.is_ok()),
+        };
+        is_plain || self.run(attempt) != Some(false)
+    }
+
     /// Runs something in the first state. All that runs while checking shares one allowance of steps.
     fn run<T>(&mut self, run: impl FnOnce(&mut Machine) -> Result<T, Diagnostic>) -> Option<T> {
         let mut machine = Machine::new(&self.rules, &self.values, &self.start);
