@@ -17,6 +17,7 @@ mod layout;
 mod lower;
 mod program;
 mod ranking;
+mod reads;
 mod reverse;
 mod run;
 mod schedule;

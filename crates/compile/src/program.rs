@@ -104,6 +104,16 @@ impl Program {
         Ok(true)
     }
 
+    /// The varied params and what follows from them, as the words that the moves read.
+    pub fn data(&self) -> &[i64] {
+        &self.data
+    }
+
+    /// The positions in [`Program::data`] on which the moves of `state` may depend, if that can be told.
+    pub fn reads(&self, state: &[u64]) -> Option<Vec<usize>> {
+        self.compiled.kernel(Part::Moves)?.code.reads(state)
+    }
+
     /// The first state, without the copy that [`Space::start`] makes.
     pub fn first_state(&self) -> &[u64] {
         &self.start
