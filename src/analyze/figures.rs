@@ -123,7 +123,7 @@ impl Report {
                 let route = shortened(&crate::route::joined(labels), LONGEST_ROUTE).into_owned();
                 figure("First loss", format!("move {}", labels.len()), format!("The soonest way into a trap: {route}"))
             }
-            None => figure("First loss", self.so_far("none"), "No move from a live position loses the game."),
+            None => figure("First loss", self.so_far("none"), "No move throws the game away."),
         };
         let ties = match self.count == 1u8.into() {
             true => "One route is shortest, so there is one right answer.",

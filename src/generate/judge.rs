@@ -86,11 +86,6 @@ impl<'a> Judge<'a> {
         Judge { plan, workshop, sprint, weighs_misses, figures, tally }
     }
 
-    /// Whether a candidate would get as far as a search.
-    pub fn admits(&mut self, genes: &[i64]) -> bool {
-        matches!(self.screen(genes), Ok(0.0))
-    }
-
     /// Judges a candidate and counts it, unless the search has been stopped.
     pub fn judge(&mut self, genes: &[i64]) -> Option<Verdict> {
         let verdict = match self.screen(genes) {

@@ -38,10 +38,13 @@ impl<'a> Cutter<'a> {
         let (path, shared, has_used_range) = (Vec::new(), Vec::new(), matches!(range, Range::Absent));
         let mut cutter = Cutter { model, name, range, genome, path, shared, has_used_range };
         cutter.value(&model.values()[param], ty)?;
-        if cutter.has_used_range {
-            return Ok(());
-        }
-        Err(Error::input(format!("that range does not suit `{name}`, which is `{}`", model.texts.describe(ty))))
+        if cutter.has_used_range { Ok(()) } else { Err(cutter.misfit()) }
+    }
+
+    fn misfit(&self) -> Error {
+        let param = &self.model.constants[self.genome.params[self.genome.params.len() - 1]];
+        let ty = self.model.texts.describe(&param.ty);
+        Error::input(format!("that range does not suit `{}`, which is `{ty}`", self.name))
     }
 
     fn value(&mut self, value: &Value, ty: &Type) -> Result<()> {
@@ -84,6 +87,7 @@ impl<'a> Cutter<'a> {
         let range = match &self.range {
             Range::Values(range) if range.kind == domain.kind => range,
             _ if !domain.is_unbounded() => return Ok(domain.clone()),
+            Range::Values(_) => return Err(self.misfit()),
             _ if domain.kind == Kind::Int => {
                 let error = Error::input(format!("`{name}` could hold any number, so it needs a range"));
                 return Err(error.hint(format!("write `--vary {name}=1..100`")));

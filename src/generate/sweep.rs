@@ -9,11 +9,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use unmaze_search::Limits;
 
-/// Unless told how many to try, a sweep searches at most about this many candidates, out of at most this many.
-const MOST_SEARCHED: u64 = 1_000_000;
-const MOST_SCREENED: u64 = 100_000_000;
-/// The candidates from which to guess how many need a search.
-const SAMPLE: u64 = 1000;
+/// Unless told how many to try, a sweep takes this many candidates at any cost, or more for about this much work.
+const FEW: u64 = 100_000;
+const MOST_WORK: u64 = 600_000_000;
+/// The most candidates, and the most work, from which to guess the work of all.
+const SAMPLE: (u64, u64) = (2000, 2_000_000);
 /// The parts in which the candidates are handed out.
 const PARTS: u64 = 10_000;
 
@@ -21,19 +21,19 @@ impl Plan<'_> {
     /// The numbering of the candidates, if there are few enough to try them all.
     pub fn numbering(&self) -> Option<Numbering<'_>> {
         let numbering = Numbering::new(&self.genome)?;
-        let few_pass = || {
+        let is_cheap = || {
             let (mut judge, mut genes) = (Judge::new(self, false), self.genome.first.clone());
-            let passes = |&number: &u64| {
+            for number in numbering.tour(0..SAMPLE.0) {
                 numbering.write(number, &mut genes);
-                judge.admits(&genes)
-            };
-            numbering.tour(0..SAMPLE).filter(passes).count() as u64 * numbering.size <= MOST_SEARCHED * SAMPLE
+                if judge.judge(&genes).is_none() || judge.tally.work > SAMPLE.1 {
+                    break;
+                }
+            }
+            judge.tally.work.saturating_mul(numbering.size) <= MOST_WORK * judge.tally.tried
         };
         let is_small = match self.request.tries {
             Some(tries) => numbering.size <= tries,
-            None => {
-                numbering.size <= MOST_SEARCHED || numbering.size <= MOST_SCREENED && !self.may_reshape && few_pass()
-            }
+            None => numbering.size <= FEW || numbering.size <= MOST_WORK && is_cheap(),
         };
         is_small.then_some(numbering)
     }

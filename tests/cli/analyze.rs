@@ -64,7 +64,7 @@ fn reports_agree_with_solve_and_the_hardest_start_reads_back() {
 #[test]
 fn the_hardest_start_is_redrawn_where_that_can_be_done() {
     let level = |args: &[&str]| unmaze(&[&["analyze", "--hardest"], args].concat()).exits(0).out;
-    assert_eq!(level(&["rush-hour", "..../..AA/...B/...B"]), "; 1 move\n....\n.AA.\n...B\n...B\n\n");
+    assert_eq!(level(&["rush-hour", "..../..AA/...B/...B"]), "; 2 moves\n...B\nAA.B\n....\n....\n\n");
     assert_eq!(level(&["tiles", "1 2 / 3 0"]), "; 6 moves\n0 3\n2 1\n\n");
 }
 

@@ -39,9 +39,9 @@ fn friedmans_mazes_are_found_again() {
 
 #[test]
 fn a_small_space_is_tried_whole_and_what_fails_is_counted() {
-    let run = on(STRIDES, "--vary strides --maximize count --json").exits(0).complains("tried all 16 candidates");
-    // With strides of 1 and 4, the 4 may come first, second or third.
-    assert_eq!([&run.json()["params"], &run.json()["count"]], [&json!({"strides": [1, 4]}), &json!("3")]);
+    // Three ways is the most: 2+4, 3+3 and 4+2, or a 4 among two 1s.
+    let run = on(STRIDES, "--vary strides --maximize count --keep 3 --json").complains("tried all 16 candidates");
+    assert_eq!(params(&run, "strides"), [json!([2, 3, 4]), json!([1, 4]), json!([1, 2, 3, 4])]);
     let run = on(STRIDES, "--vary start=0..9 --max-states 5 --minimize length --json").exits(0);
     assert_eq!(params(&run, "start"), [5]);
     run.complains("2 too large").complains("4 invalid (as in: the target is behind)");
@@ -77,6 +77,18 @@ fn a_seed_gives_the_same_finds_on_any_threads() {
             ["1", "3"].map(|threads| generate(line, &["--keep=4", "--seed=7", "--json", "--threads", threads]));
         assert_eq!((one.rows().len(), &one.out), (4, &three.out), "{line}");
         assert_ne!(one.out, generate(line, &["--keep=4", "--seed=8", "--json"]).out);
+    }
+}
+
+/// The evaluator cannot say which data a state reads, so with it every state's moves are made afresh.
+#[test]
+fn every_engine_judges_alike() {
+    for line in ["cast-disk --vary disk_a --vary disk_b --vary assembly", "rook-jumping --vary board=1..3"] {
+        let [evaluator, native] = ["evaluator", "native"].map(|engine| {
+            generate(line, &["--maximize=length+count", "--keep=20", "--seed=3", "--tries=600", "--engine", engine])
+                .exits(0)
+        });
+        assert_eq!(evaluator.out, native.out, "{line}");
     }
 }
 

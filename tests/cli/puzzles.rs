@@ -159,7 +159,7 @@ fn robots_tubes_and_the_cube() {
 #[test]
 fn default_levels_are_solved_and_verified() {
     let puzzles = "alice calculator maze no-left-turn number-maze pocket-cube rewrite ricochet-robots rolling-block \
-        rolling-die rook-jumping rush-hour sokoban theseus tilt water-sort";
+        rolling-die rook-jumping rush-hour sokoban theseus tilt water-sort year-maze";
     for puzzle in puzzles.split_whitespace() {
         let found = answer(&["solve", puzzle]);
         assert!(found["length"].as_u64() > Some(5), "{puzzle} is too easy");
