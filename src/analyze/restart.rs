@@ -6,7 +6,7 @@
 use super::level_settings;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use unmaze_lang::{Grid, Kind, Setting, Shape, Style, Type, Value};
+use unmaze_lang::{Grid, Kind, Model, Setting, Shape, Style, Type, Value};
 use unmaze_search::{Options, Want};
 
 /// Some cells that a symbol leaves, and some that it enters.
@@ -50,7 +50,7 @@ impl Puzzle {
         let (Value::Grid(grid), Type::Grid(style, _)) = (value, &param.ty) else { return None };
         let mut all = Vec::new();
         for ((variable, old), new) in model.variables.iter().zip(model.start()).zip(state) {
-            all.extend(if old == new { Vec::new() } else { shifts(grid, *style, &variable.ty, old, new)? });
+            all.extend(if old == new { Vec::new() } else { shifts(model, grid, *style, &variable.ty, old, new)? });
         }
         let mut new = Grid::clone(grid);
         let blank =
@@ -72,7 +72,7 @@ fn cells_of(grid: &Grid, symbol: i64) -> Vec<i64> {
 }
 
 /// What may have happened on the grid when a variable went from `old` to `new`.
-fn shifts(grid: &Grid, style: Style, ty: &Type, old: &Value, new: &Value) -> Option<Vec<Shift>> {
+fn shifts(model: &Model, grid: &Grid, style: Style, ty: &Type, old: &Value, new: &Value) -> Option<Vec<Shift>> {
     let is_cell = |ty: &Type| ty.kind() == Some(&Kind::Cell(grid.shape));
     let mark = |from: &[i64], to: &[i64]| {
         Some(vec![Shift { symbol: grid.symbols[*from.first()? as usize], from: from.to_vec(), to: to.to_vec() }])
@@ -81,17 +81,21 @@ fn shifts(grid: &Grid, style: Style, ty: &Type, old: &Value, new: &Value) -> Opt
         Type::Scalar(_) if is_cell(ty) => mark(&[old.int()], &[new.int()]),
         Type::Set(element) if is_cell(element) => mark(old.members(), new.members()),
         Type::Array(array) => {
+            // A number for each piece may say how far it has slid from where a constant has it.
+            let holds_cells = |ty: &Type| matches!(ty, Type::Set(element) if is_cell(element));
+            let is_alike =
+                |ty: &Type| matches!(ty, Type::Array(it) if it.index == array.index && holds_cells(&it.element));
+            let pieces = model.constants.iter().position(|it| is_alike(&it.ty)).map(|at| &model.values()[at]);
             let entries = array.index.values().zip(old.items().iter().zip(new.items()));
             let entry = |(index, (old, new)): (Value, (&Value, &Value))| match array.element.kind() {
                 Some(kind) if is_cell(&array.index) && Some(kind) == style.symbol().kind() => {
                     Some(vec![Shift { symbol: new.int(), from: vec![index.int()], to: vec![index.int()] }])
                 }
-                Some(Kind::Int) if array.index.kind() == Some(&Kind::Text) => {
-                    let from = cells_of(grid, index.int());
-                    let to = slid(grid.shape, &from, new.int().checked_sub(old.int())?)?;
-                    Some(vec![Shift { symbol: index.int(), from, to }])
+                Some(Kind::Int) => {
+                    let from = pieces?.items()[array.index.position(&index)? as usize].members();
+                    mark(from, &slid(grid.shape, from, new.int().checked_sub(old.int())?)?)
                 }
-                _ => shifts(grid, style, &array.element, old, new),
+                _ => shifts(model, grid, style, &array.element, old, new),
             };
             Some(entries.map(entry).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
         }

@@ -21,6 +21,9 @@ fn length(far: Far) -> u64 {
     (far >> 64) as u64
 }
 
+/// A move into a state: the state that it leaves, and its cost.
+type Arrival = (u32, u32);
+
 /// The way from each state to the nearest of some targets.
 struct Ways {
     left: Vec<Far>,
@@ -31,8 +34,8 @@ struct Ways {
 pub(crate) struct Survey<'a> {
     program: &'a Program,
     pub(super) graph: &'a Graph,
-    /// Where each state's arrivals start, and each arrival as the state that it leaves and its cost.
-    arrivals: OnceCell<(Vec<u32>, Vec<(u32, u32)>)>,
+    /// Where each state's arrivals start, and all of them.
+    arrivals: OnceCell<(Vec<u32>, Vec<Arrival>)>,
     to_goal: OnceCell<Ways>,
     /// The open states in order, and the moves that they have.
     edge: OnceCell<(Vec<u32>, Vec<u32>)>,
@@ -197,8 +200,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// The moves into a state: for each, the state that it leaves and its cost.
-    pub(super) fn arrivals(&self, number: u32) -> &[(u32, u32)] {
+    pub(super) fn arrivals(&self, number: u32) -> &[Arrival] {
         let (starts, arrivals) = self.arrivals.get_or_init(|| {
             let mut starts = vec![0u32; self.graph.states() + 1];
             self.numbers().flat_map(|from| self.graph.links(from)).for_each(|link| starts[link.to as usize] += 1);

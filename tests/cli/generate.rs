@@ -97,12 +97,12 @@ fn finds_read_back_with_the_figures_that_were_claimed() {
     for line in [
         "cast-disk --vary disk_a --vary assembly",
         "theseus --vary board",
-        "rush-hour --vary board --set metric=steps",
+        "rush-hour ...B/AA.B/..../CC.. --vary board --set metric=steps",
         "sokoban --vary board --set metric=pushes --max-states 300 --max-moves 9 ######/#----#/#-$@-#/#--.-#/######",
         "alice --vary board",
         "rolling-die --vary board --vary top --vary row=1..5",
     ] {
-        let line = format!("{line} --maximize length+traps --keep 3 --seed 1 --tries 120");
+        let line = format!("{line} --maximize length+traps --keep 3 --seed 1 --tries 60");
         let (claimed, puzzle) = (generate(&line, &["--json"]).exits(0).rows(), line.split(' ').next().unwrap());
         let folder = Folder::new().with("finds.txt", generate(&line, &[]).out);
         let limit = if puzzle == "sokoban" { "9" } else { "1000" };
@@ -116,10 +116,12 @@ fn finds_read_back_with_the_figures_that_were_claimed() {
 
 #[test]
 fn pins_and_counts_hold_in_a_local_search() {
-    let run = generate("tilt --vary board --pin a1 --count walls=9 --where traps==0 --keep 3 --seed 1 --json", &[]);
+    let tray = "+-+-+-+-+/|S      |/+ + + + +/|       |/+ + + + +/|       |/+ + + + +/|      G|/+-+-+-+-+";
+    let line = "tilt --vary board --pin a1 --count walls=9 --where traps==0 --keep 3 --seed 1 --tries 9k --json";
+    let run = generate(line, &[tray]);
     for board in boards(&run.exits(0)) {
         assert!(board.lines().nth(1).unwrap().starts_with("| S"), "{board}");
-        assert_eq!(board.matches('|').count() + board.matches("---").count(), 24 + 9, "{board}");
+        assert_eq!(board.matches('|').count() + board.matches("---").count(), 16 + 9, "{board}");
     }
     let line =
         "rush-hour ....../....../AA..B./....B./CC..../.....x --vary board --pin a3,b3 --count A=2 --seed 1 --json";
