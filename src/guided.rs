@@ -1,7 +1,7 @@
 //! Runs a guided search with ever larger tables, each built once the search has taken as long as the building will.
 
 use crate::method::{SMALL_SEARCH, is_cut_short, stage};
-use crate::words::thousands;
+use crate::words::counted;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 use unmaze_compile::{Bounds, Guidance, Program, cache_folder};
@@ -49,7 +49,7 @@ impl Guided<'_> {
         let answer = self.attempt(&bounds, Strategy::AStar, 0, &trial)?;
         let is_worthwhile = answer.status != Status::Limit(Limit::States);
         self.notes.push(match is_worthwhile {
-            true => format!("bounds prove as much with {} states, so they guide the search", thousands(answer.states)),
+            true => format!("bounds prove as much with {}, so they guide the search", counted(answer.states, "states")),
             false => "the bounds are too weak to guide a search".to_owned(),
         });
         Ok(is_worthwhile)

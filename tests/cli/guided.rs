@@ -7,8 +7,8 @@ use std::path::Path;
 
 /// The twelfth of Korf's instances (1985), which takes 45 moves.
 const KORF_12: [&str; 5] = ["solve", "tiles", "14 1 9 6 / 4 8 12 5 / 7 2 3 0 / 10 11 13 15", "--set", "blank=first"];
-/// The second, which takes 55 and is hard enough for tables that are worth saving.
-const KORF_2: [&str; 5] = ["solve", "tiles", "13 5 4 10 / 9 12 8 14 / 2 3 7 1 / 0 15 11 6", "--set", "blank=first"];
+/// The first, which takes 57 and is hard enough for tables that are worth saving.
+const KORF_1: [&str; 5] = ["solve", "tiles", "14 13 15 7 / 11 12 9 5 / 6 0 2 1 / 4 8 10 3", "--set", "blank=first"];
 const ROOMY: &str = "#########/#       #/# $ $ $ #/#  $@$  #/#       #/# .. .. #/#   .   #/#########";
 const COUNTER: &str = "var n: 0..40 = 0\nmove add(k: 1..3) { require n + 2 * k <= 40; n += 2 * k }\n";
 
@@ -31,9 +31,9 @@ fn a_limit_says_what_was_proved() {
     let stopped = unmaze(&[&KORF_12[..], &["--max-moves", "44", "--json"]].concat()).exits(3).json();
     assert_eq!([&stopped["limit"], &stopped["none_within"]], [&json!("moves"), &json!(44)]);
     let stopped =
-        unmaze(&[&KORF_2[..], &["--search", "idastar", "--max-states", "20000", "--json"]].concat()).exits(3).json();
+        unmaze(&[&KORF_1[..], &["--search", "idastar", "--max-states", "20000", "--json"]].concat()).exits(3).json();
     assert_eq!(stopped["limit"], "states");
-    assert!((42..55).contains(&stopped["none_within"].as_u64().unwrap()), "{stopped}");
+    assert!((40..57).contains(&stopped["none_within"].as_u64().unwrap()), "{stopped}");
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn a_roomy_warehouse_is_searched_by_pushes() {
 fn tables_are_saved_and_a_damaged_one_is_rebuilt() {
     let folder = Folder::new();
     let solve = |cache: &Path| {
-        let run = cached_in(cache, &KORF_2).exits(0);
-        assert_eq!(run.json()["length"], 55);
+        let run = cached_in(cache, &KORF_1).exits(0);
+        assert_eq!(run.json()["length"], 57);
         run
     };
     solve(folder.path());

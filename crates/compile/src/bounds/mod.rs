@@ -21,7 +21,8 @@ use patterns::Patterns;
 pub use shelf::cache_folder;
 use shelf::{Source, Table};
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use task::Pieces;
 use tokens::{TokenSet, Tokens};
 use unmaze_search::{Bound, DEAD, Space, Strides};
@@ -128,12 +129,12 @@ impl Bounds<'_> {
         threads: usize,
         should_stop: &(dyn Fn() -> bool + Sync),
     ) -> Option<String> {
-        let sources = Mutex::new(Vec::new());
+        let read = AtomicUsize::new(0);
         // Threads, and levels that run at once, each take the tables that no other is at.
         let fill = |waits| {
-            let filled: Vec<_> = self.tables().map(|table| table.fill(cache, waits, should_stop)).collect();
-            sources.lock().ok()?.extend(filled.iter().flatten().copied());
-            filled.iter().all(Option::is_some).then_some(())
+            let sources: Vec<_> = self.tables().map(|table| table.fill(cache, waits, should_stop)).collect();
+            read.fetch_add(sources.iter().filter(|&&source| source == Some(Source::Disk)).count(), Relaxed);
+            sources.iter().all(Option::is_some)
         };
         std::thread::scope(|scope| {
             for _ in 1..threads.min(self.tables().count()).min((self.bytes() / ENTRIES_PER_THREAD) as usize) {
@@ -142,13 +143,10 @@ impl Bounds<'_> {
             }
             fill(false);
         });
-        fill(true)?;
-        let sources = sources.into_inner().ok()?;
-        let count = |source| sources.iter().filter(|&&found| found == source).count();
-        Some(self.describe(count(Source::Building), count(Source::Disk)))
+        fill(true).then(|| self.describe(read.load(Relaxed)))
     }
 
-    fn describe(&self, built: usize, read: usize) -> String {
+    fn describe(&self, read: usize) -> String {
         let stated = self.program.model().bound.as_ref().map(|_| "the model's `bound`".to_owned());
         let patterns = self.patterns.as_ref().map(|Patterns { tables, .. }| {
             let sums = tables.iter().filter(|(_, ends_sum)| *ends_sum).count();
@@ -160,7 +158,7 @@ impl Bounds<'_> {
         match (self.is_empty(), kilobytes) {
             (true, _) => "bound: none is stated, and none follows from the rules".to_owned(),
             (_, 0) => format!("bound: {}", parts.join("; ")),
-            _ => format!("bound: {}; {kilobytes} KB of tables, {built} built, {read} from the cache", parts.join("; ")),
+            _ => format!("bound: {}; {kilobytes} KB of tables, {read} from the cache", parts.join("; ")),
         }
     }
 

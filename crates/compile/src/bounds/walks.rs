@@ -3,9 +3,10 @@
 //! All the places that the walker reaches for free are then one state, and the lowest stands for them.
 
 use super::task::before;
-use crate::ground::{Codes, Ground, Rule, Slot};
+use crate::ground::{Change, Codes, Ground, Rule, Slot};
 use crate::ir::MOST_ROOT_VALUES;
-use unmaze_search::{Edges, Fault, Horizon, Space, Strides};
+use hashbrown::HashMap;
+use unmaze_search::{Edges, Fault, Space, Strides};
 
 const MOST_PLACES: usize = MOST_ROOT_VALUES as usize;
 
@@ -49,6 +50,45 @@ impl Condition {
     }
 }
 
+/// For each place of the walker, what every free move to it needs, such as that no box is there.
+///
+/// There is no answer unless that holds wherever the walker stands: at the start, and after every rule.
+fn footing(moves: &Ground, free: &[&Rule], walker: usize, start: &[u64]) -> Option<Vec<Vec<(usize, Codes)>>> {
+    let slots = &moves.slots.all;
+    let mut common = vec![None; slots[walker].size as usize];
+    for rule in free {
+        let needs: &mut Vec<_> = common[rule.changes[0].to as usize].get_or_insert_with(|| rule.needs.clone());
+        needs.retain(|need| rule.needs.contains(need));
+    }
+    let footing: Vec<Vec<(usize, Codes)>> = common.into_iter().map(Option::unwrap_or_default).collect();
+    let keeps = |rule: &Rule, from: u32| {
+        let change = |slot: usize| rule.changes.iter().find(|change| change.slot == slot);
+        footing[change(walker).map_or(from, |change| change.to) as usize].iter().all(|(slot, codes)| {
+            let mut known = rule.needs.iter().chain(&footing[from as usize]);
+            change(*slot)
+                .map_or_else(|| known.any(|it| it.0 == *slot && codes.covers(&it.1)), |it| codes.contains(it.to))
+        })
+    };
+    let at_start =
+        footing[slots[walker].get(start) as usize].iter().all(|(slot, codes)| codes.contains(slots[*slot].get(start)));
+    let is_kept =
+        moves.rules.iter().all(|rule| before(rule, walker, slots[walker].size).iter().all(|from| keeps(rule, from)));
+    (at_start && is_kept).then_some(footing)
+}
+
+/// Whether every free move can be undone by another, in any state that the start leads to.
+fn can_walk_back(moves: &Ground, free: &[&Rule], walker: usize, start: &[u64]) -> bool {
+    let footing = footing(moves, free, walker, start).unwrap_or_default();
+    let mut by_ends = HashMap::<_, Vec<&Rule>>::new();
+    free.iter().for_each(|rule| by_ends.entry((rule.changes[0].from, rule.changes[0].to)).or_default().push(rule));
+    free.iter().all(|rule| {
+        let Change { from, to, .. } = rule.changes[0];
+        let known = rule.needs.iter().chain(footing.get(from as usize).into_iter().flatten());
+        let is_known = |(slot, codes): &(usize, Codes)| known.clone().any(|it| it.0 == *slot && codes.covers(&it.1));
+        by_ends.get(&(to, from)).is_some_and(|back| back.iter().any(|back| back.needs.iter().all(is_known)))
+    })
+}
+
 pub(super) struct Walks<'a> {
     moves: &'a Ground,
     walker: Slot,
@@ -64,11 +104,10 @@ pub(super) struct Walks<'a> {
 impl<'a> Walks<'a> {
     pub fn new(moves: &'a Ground, goal: &Ground, start: Vec<u64>) -> Option<Self> {
         let (slots, rules) = (&moves.slots.all, moves.rules.iter().filter(|rule| !rule.changes.is_empty()));
-        let free =
-            Ground { slots: moves.slots.clone(), rules: rules.clone().filter(|it| it.cost == 0).cloned().collect() };
-        let walker = free.rules.first()?.changes[0].slot;
-        let only_walks = |rule: &Rule| rule.changes.len() == 1 && rule.changes[0].slot == walker;
-        if !free.rules.iter().all(only_walks) || free.horizon() != Horizon::Reversible {
+        let free: Vec<&Rule> = rules.clone().filter(|rule| rule.cost == 0).collect();
+        let walker = free.first()?.changes[0].slot;
+        let only_walks = |rule: &&Rule| rule.changes.len() == 1 && rule.changes[0].slot == walker;
+        if !free.iter().all(only_walks) || !can_walk_back(moves, &free, walker, &start) {
             return None;
         }
         let (size, condition) = (slots[walker].size, |rule| Condition::new(rule, slots, walker));

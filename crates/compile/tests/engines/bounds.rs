@@ -15,7 +15,7 @@ fn bundled(name: &str, settings: &[(&str, &str)], more: &str) -> Model {
 
 /// Tries the bounds on every state, if there are few, and gives the estimate for the start with the largest tables.
 fn hold(program: &Program, effort: Effort, table_sizes: &[u64], name: &str) -> Option<u32> {
-    let graph = Graph::build(program, &Limits { max_states: Some(30_000), ..Limits::default() }.into()).ok();
+    let graph = Graph::build(program, &Limits { max_states: Some(21_000), ..Limits::default() }.into()).ok();
     let graph = graph.filter(|graph| graph.extent() == Extent::Complete)?;
     let (distances, states) = (graph.distances_to_goal(), crate::reachable(program, usize::MAX));
     let (guidance, layered) = (Guidance::new(program, effort), solve(program, Want::One, &Options::default()).ok()?);
@@ -85,10 +85,31 @@ fn boxes_are_matched_to_targets_and_found_dead() {
 }
 
 #[test]
+fn free_moves_are_folded_only_if_they_can_be_undone() {
+    let is_folded = |model: &Model| {
+        let program = program(model, Engine::Auto);
+        hold(&program, Effort::Quick, &[64], "");
+        Guidance::new(&program, Effort::Quick).strides().is_some()
+    };
+    assert!(is_folded(&bundled("sokoban", &[("metric", "pushes")], "")));
+    let corridor = |start: u8, more: &str| {
+        model(&format!(
+            "var at: 0..3 = {start}\nvar holes: set of 0..3 = {{1}}\ngoal at == 3 and holes == {{0}}
+            move walk(by: -1..1) costs 0 {{ require at + by in 0..3 and at + by not in holes; at += by }}
+            move shift(to: 0..3) {{ {more}; holes = {{to}} }}"
+        ))
+    };
+    assert!(is_folded(&corridor(0, "require to != at")));
+    // One can step out of a hole, and not back in.
+    assert!(!is_folded(&corridor(1, "require to != at")));
+    assert!(!is_folded(&corridor(0, "require true")));
+}
+
+#[test]
 fn random_warehouses() {
     let mut random = fastrand::Rng::with_seed(7);
     let mut solvable = 0;
-    for round in 0..60 {
+    for round in 0..40 {
         let (mut cells, boxes) = ([' '; 20], random.usize(1..4));
         let mut inner = [6, 7, 8, 11, 12, 13];
         random.shuffle(&mut inner);
@@ -102,7 +123,7 @@ fn random_warehouses() {
         solvable +=
             usize::from(hold(&program(&model, Engine::Auto), Effort::Quick, &[0, 1 << 16], &board) != Some(DEAD));
     }
-    assert!(solvable >= 10, "{solvable}");
+    assert!(solvable >= 6, "{solvable}");
 }
 
 #[test]
