@@ -12,7 +12,14 @@ impl Puzzle {
     /// The caller's checkpoint, made particular to this release, model and params, and to how `program` packs states.
     pub(crate) fn checkpoint(&self, options: &Options, program: &Program, is_wide: bool) -> Option<Checkpoint> {
         let Checkpoint { mut folder, mut identity } = options.checkpoint.clone()?;
-        let (model, release) = (self.model(), env!("CARGO_PKG_VERSION"));
+        identity += &self.identity(program);
+        folder.extend(is_wide.then_some(WIDE));
+        Some(Checkpoint { folder, identity })
+    }
+
+    /// Text that differs whenever the release, the model, the params or the packing of states does.
+    pub(crate) fn identity(&self, program: &Program) -> String {
+        let (model, release, mut identity) = (self.model(), env!("CARGO_PKG_VERSION"), String::new());
         let _ =
             writeln!(identity, "unmaze {release}, {} bits, from {:x?}", program.bits(), program.pack(model.start()));
         // Values, not settings, so that it does not matter how they were written.
@@ -20,8 +27,7 @@ impl Puzzle {
             let _ = writeln!(identity, "{} = {value:?}", param.name);
         }
         self.rules().syntax().source().lines().for_each(|line| _ = writeln!(identity, "{line}"));
-        folder.extend(is_wide.then_some(WIDE));
-        Some(Checkpoint { folder, identity })
+        identity
     }
 }
 

@@ -36,12 +36,7 @@ impl Puzzle {
 
     /// Counts each class of symmetric states once.
     pub(crate) fn explore_classes(&self, options: &Options) -> Result<Census> {
-        if self.model().symmetries.is_empty() {
-            let error = Error::input(format!("{} declares no `symmetry`", self.rules().file()));
-            return Err(error.hint("leave out `--symmetry`, or see `unmaze show hanoi` for a model that has one"));
-        }
-        let mut options = options.clone();
-        options.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.identity += "classes of symmetric states\n");
+        let options = self.options_for_classes(options)?;
         let (program, found) = self.search(&options, |program, options| {
             let classes = Classes::new(program);
             match unmaze_search::explore(&classes, options) {
@@ -52,6 +47,16 @@ impl Puzzle {
             }
         })?;
         Ok(census(program, found.map_err(|asymmetry| self.rules().error(asymmetry.error))?))
+    }
+
+    pub(crate) fn options_for_classes(&self, options: &Options) -> Result<Options> {
+        if self.model().symmetries.is_empty() {
+            let error = Error::input(format!("{} declares no `symmetry`", self.rules().file()));
+            return Err(error.hint("leave out `--symmetry`, or see `unmaze show hanoi` for a model that has one"));
+        }
+        let mut options = options.clone();
+        options.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.identity += "classes of symmetric states\n");
+        Ok(options)
     }
 }
 

@@ -35,6 +35,7 @@ mod checkpoint;
 mod claims;
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 mod error;
 mod explore;
 mod generate;

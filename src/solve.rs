@@ -4,6 +4,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::method::Method;
 use crate::puzzle::Puzzle;
 use crate::route::Solution;
+use unmaze_compile::Program;
 use unmaze_search::{BigUint, Limits, Options, Routes, Status, Want};
 
 /// What [`Puzzle::solve`] found, and what it proved.
@@ -56,6 +57,11 @@ impl Puzzle {
             }
             None => method.solve(program, want, options),
         })?;
+        Ok(Answer { reason, ..self.answer(program, found)? })
+    }
+
+    /// Puts a search's answer into the model's words.
+    pub(crate) fn answer<'a>(&'a self, program: &Program, found: unmaze_search::Answer<'a>) -> Result<Answer<'a>> {
         Ok(Answer {
             status: found.status,
             best: found.best.map(|route| self.solution(route)).transpose()?,
@@ -63,7 +69,7 @@ impl Puzzle {
             none_within: found.none_within,
             states: found.states,
             notes: [program.notes(), found.notes].concat(),
-            reason,
+            reason: None,
             puzzle: self,
             routes: found.routes,
         })

@@ -1,6 +1,7 @@
 //! `unmaze explore`
 
 use super::args::{CheckpointArgs, LimitArgs, OutputArgs, PuzzleArgs};
+use super::cluster::ClusterArgs;
 use super::job::{Job, Outcome, Task, stopped_by};
 use super::terminal::{GOOD, UNSURE};
 use super::{Exit, batch};
@@ -43,9 +44,12 @@ pub(super) struct Args {
     limits: LimitArgs,
     #[command(flatten)]
     saving: CheckpointArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    args.cluster.check(&args.puzzle)?;
     batch::run(args, &args.puzzle, &args.limits, args.output)
 }
 
@@ -57,9 +61,10 @@ impl Task for Args {
     }
 
     fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
-        let census = match self.symmetry {
-            true => job.puzzle.explore_classes(job.options)?,
-            false => job.puzzle.explore_with(job.options)?,
+        let census = match self.cluster.join(job, &format!("explore {}", self.symmetry))? {
+            Some(mut member) => job.puzzle.explore_across(&mut member.cluster, self.symmetry, &member.options)?,
+            None if self.symmetry => job.puzzle.explore_classes(job.options)?,
+            None => job.puzzle.explore_with(job.options)?,
         };
         job.explain(&census.notes);
         let outcome = Outcome::of_extent(census.extent);

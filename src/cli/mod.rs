@@ -7,6 +7,7 @@ mod analyze;
 mod args;
 mod batch;
 mod check;
+mod cluster;
 mod completions;
 mod destination;
 mod draw;

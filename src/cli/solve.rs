@@ -1,6 +1,7 @@
 //! `unmaze solve`
 
 use super::args::{CheckpointArgs, LimitArgs, OutputArgs, PuzzleArgs};
+use super::cluster::ClusterArgs;
 use super::job::{Job, Outcome, Task, stopped_by};
 use super::terminal::{self, BAD, DIM, GOOD, UNSURE};
 use super::{Exit, batch, steps};
@@ -8,6 +9,7 @@ use crate::error::Result;
 use crate::method::Method;
 use crate::solve::Answer;
 use crate::words::{clean, counted, thousands};
+use clap::ArgGroup;
 use serde_json::json;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -26,7 +28,7 @@ Examples:
 const MOST_STEPS: usize = 200;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("cluster").conflicts_with_all(["all", "first", "search"]))]
 pub(super) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -54,9 +56,12 @@ pub(super) struct Args {
     limits: LimitArgs,
     #[command(flatten)]
     saving: CheckpointArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    args.cluster.check(&args.puzzle)?;
     batch::run(args, &args.puzzle, &args.limits, args.output)
 }
 
@@ -75,7 +80,10 @@ impl Task for Args {
             None if self.count => Want::Count,
             None => Want::One,
         };
-        let mut answer = job.puzzle.solve_by(self.search, want, job.options)?;
+        let mut answer = match self.cluster.join(job, &format!("solve {want:?}"))? {
+            Some(mut member) => job.puzzle.solve_across(&mut member.cluster, self.count, &member.options)?,
+            None => job.puzzle.solve_by(self.search, want, job.options)?,
+        };
         job.explain(&answer.notes);
         let outcome = match answer.status {
             Status::Solved => Outcome::answered("solved"),

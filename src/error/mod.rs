@@ -21,6 +21,8 @@ pub enum ErrorKind {
     Run,
     /// A level, a route or a request makes no sense.
     Input,
+    /// The processes of a cluster could not meet, or one was lost.
+    Cluster,
     /// Reading or writing failed.
     Io(io::ErrorKind),
 }

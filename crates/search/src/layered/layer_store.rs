@@ -61,6 +61,16 @@ impl<'a> LayerStore<'a> {
         Ok(LayerStore { context, seen, history, last: Arc::default(), sizes: Vec::new(), journal })
     }
 
+    /// The size of each layer that the checkpoint holds.
+    pub fn saved_sizes(&self) -> Vec<u64> {
+        self.journal.iter().flat_map(Journal::layers).map(|entry| entry.states).collect()
+    }
+
+    /// Leaves the checkpoint as it is from now on.
+    pub fn stop_saving(&mut self) {
+        self.journal = None;
+    }
+
     /// How many layers the checkpoint holds.
     pub fn saved_layers(&self) -> usize {
         self.journal.as_ref().map_or(0, |journal| journal.layers().len())

@@ -1,0 +1,99 @@
+//! The options that spread `explore` or `solve` over several processes.
+
+mod hosts;
+mod local;
+
+use super::args::PuzzleArgs;
+use super::job::Job;
+use super::{load, terminal, units};
+use crate::cluster::explained;
+use crate::error::{Error, Result};
+use std::path::PathBuf;
+use std::time::Duration;
+use unmaze_cluster::{Cluster, Seat};
+use unmaze_search::{Options, Space, default_memory};
+
+const HEADING: &str = "Cluster";
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Heartbeats come four times a second.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, clap::Args)]
+#[group(skip)]
+pub(super) struct ClusterArgs {
+    /// Share the search among this many processes on this machine
+    #[arg(long, value_name = "N", group = "cluster", help_heading = HEADING)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=64))]
+    processes: Option<u8>,
+    /// Share the search among the processes that this file lists, one HOST:PORT a line
+    #[arg(long, value_name = "FILE", group = "cluster", requires = "me", help_heading = HEADING)]
+    hosts: Option<PathBuf>,
+    /// Which of the hosts this process is, counted from 1
+    #[arg(long, value_name = "N", requires = "hosts", conflicts_with = "processes", help_heading = HEADING)]
+    me: Option<usize>,
+    /// A file with the secret that the hosts share [default: the variable UNMAZE_SECRET]
+    #[arg(long, value_name = "FILE", requires = "hosts", conflicts_with = "processes", help_heading = HEADING)]
+    secret_file: Option<PathBuf>,
+    /// Give up on a process that is missing or silent for this long [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = patience, requires = "cluster", help_heading = HEADING)]
+    patience: Option<Duration>,
+}
+
+fn patience(text: &str) -> Result<Duration, String> {
+    Some(units::duration(text)?).filter(|time| *time >= LEAST_PATIENCE).ok_or_else(|| "the least is 1s".to_owned())
+}
+
+/// This process's part in a cluster.
+pub(super) struct Member {
+    pub cluster: Cluster,
+    pub options: Options,
+    /// The processes that this one started. They end after the connections have.
+    _children: local::Children,
+}
+
+impl ClusterArgs {
+    fn is_given(&self) -> bool {
+        self.processes.is_some() || self.hosts.is_some()
+    }
+
+    /// Refuses levels that a cluster cannot take.
+    pub fn check(&self, puzzle: &PuzzleArgs) -> Result<()> {
+        if self.is_given() && puzzle.levels.as_deref() == Some("-") {
+            return Err(Error::input("a cluster cannot read its level from standard input").hint("put it in a file"));
+        }
+        match if self.is_given() { load::input(puzzle)?.entries.len() } else { 1 } {
+            1 => Ok(()),
+            levels => Err(Error::input(format!("a cluster takes one level, but there are {levels}"))
+                .hint("choose one, as in `--level 1`")),
+        }
+    }
+
+    /// Meets the other processes, if there are to be any. They must all give the same `command`.
+    pub fn join(&self, job: &Job, command: &str) -> Result<Option<Member>> {
+        let (mut options, patience) = (job.options.clone(), self.patience.unwrap_or(PATIENCE));
+        let explain = |trouble| explained(&trouble, job.options);
+        if self.is_given() && job.puzzle.program().is_weighted() {
+            return Err(explain(unmaze_cluster::Error::Weighted));
+        }
+        let (mut children, cancel) = (local::Children::default(), terminal::interrupt());
+        let seat = match (self.processes.map(usize::from), &self.hosts, self.me) {
+            (Some(processes), ..) => {
+                options.limits.memory.get_or_insert_with(|| default_memory() / processes as u64);
+                options.limits.threads.get_or_insert(1);
+                let listener = unmaze_cluster::listen(local::ANY_PORT).map_err(explain)?;
+                local::seat(listener, processes, patience, &mut children)?
+            }
+            (None, Some(file), Some(number)) => {
+                let (hosts, secret) = (hosts::read(file)?, hosts::secret(self.secret_file.as_deref())?);
+                let me = number.checked_sub(1).filter(|me| *me < hosts.len()).ok_or_else(|| {
+                    Error::input(format!("`--me` must be from 1 to {}, the hosts in {}", hosts.len(), file.display()))
+                })?;
+                let listener = unmaze_cluster::listen(&hosts[me]).map_err(explain)?;
+                Seat { hosts, me, listener, secret, patience, cancel }
+            }
+            _ => return Ok(None),
+        };
+        let cluster = Cluster::join(seat, &job.puzzle.terms(command, &options), &terminal::note).map_err(explain)?;
+        Ok(Some(Member { cluster, options, _children: children }))
+    }
+}
