@@ -114,6 +114,15 @@ fn three_processes_count_as_one_and_each_has_a_third() {
 }
 
 #[test]
+fn shares_go_to_disk_when_memory_is_full() {
+    let census =
+        ["explore", "tiles", "1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 0", "--max-moves", "19", "--json", "-v"];
+    let run = unmaze(&[&census[..], &THREE, &["--memory", "8M"]].concat()).exits(0).complains("sorted store");
+    assert_eq!(run.json()["layers"][19], 859_744);
+    unmaze(&[&census[..], &THREE, &["--memory", "8M", "--disk", "0"]].concat()).exits(3);
+}
+
+#[test]
 fn every_store_and_limit_gives_the_same_census() {
     for store in ["sparse", "dense", "sorted"] {
         assert_eq!(same_as_one(&["explore", "hanoi", "--set", "discs=5", "--store", store])["states"], 1024);
@@ -130,6 +139,7 @@ fn three_processes_find_the_same_route_and_count() {
     same_as_one(&["solve", "peg-triangle", "--count", "--store", "sorted"]);
     assert_eq!(same_as_one(&["solve", "tiles", "2 1 / 3 0"])["status"], "unsolvable");
     assert_eq!(same_as_one(&["solve", "hanoi", "--max-moves", "5"])["none_within"], 5);
+    on_model("solve", &SQUARE.replace("y == side", "y < 0").replace("40", "4"), &THREE).exits(1).prints("25 states");
     // 80 choose 40 is past 64 bits.
     let run = on_model("solve", SQUARE, &["--count", "--json", "--processes", "3"]).exits(0);
     assert_eq!(run.json()["count"], "107507208733336176461620");
@@ -157,9 +167,10 @@ fn states_are_widened_together() {
 
 #[test]
 fn after_kills_the_run_goes_on_to_the_same_result() {
-    for search in
-        [&["explore", "hanoi", "--set", "discs=7", "--set", "pegs=3"][..], &["solve", "square.maze", "--count"]]
-    {
+    for search in [
+        &["explore", "hanoi", "--set", "discs=7", "--set", "pegs=3"][..],
+        &["solve", "square.maze", "--set", "side=70", "--count"],
+    ] {
         let (hosts, args) = (Hosts::new(3), [search, &["--checkpoint", "saved", "-v"]].concat());
         for victim in [2, 0, 1] {
             let (mut processes, before) = (Vec::from(hosts.start_three(&args)), hosts.saved());
@@ -179,7 +190,9 @@ fn after_kills_the_run_goes_on_to_the_same_result() {
             }
         }
         std::fs::remove_dir_all(hosts.folder.path().join("saved/share-2-of-3")).unwrap();
-        hosts.start_three(&args).map(|process| process.finish().exits(2).complains("not of one run"));
+        for process in hosts.start_three(&args) {
+            process.finish().exits(2).complains("not of one run");
+        }
     }
 }
 

@@ -25,7 +25,7 @@ mod wire;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use unmaze_search::{Answer, Census, Options, Space};
+use unmaze_search::{Answer, Census, Options, Space, default_memory};
 
 pub use error::{Error, Loss};
 pub use handshake::{Terms, random_secret};
@@ -65,6 +65,7 @@ impl Cluster {
         }
         let mut options = options.clone();
         self.team.reporter = options.progress.take();
+        options.limits.memory = Some(self.team.reserve(options.limits.memory.unwrap_or_else(default_memory)));
         options.limits.cancel = Some(self.cancel.clone());
         if let Some(checkpoint) = &mut options.checkpoint {
             let share = format!("share-{}-of-{}", self.team.me() + 1, self.team.size());

@@ -7,7 +7,7 @@ use std::net::TcpStream;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use timely::WorkerConfig;
 use timely::communication::allocator::ProcessBuilder;
@@ -57,7 +57,8 @@ impl Mesh {
         let (mut builders, threads) = initialize_networking_from_sockets(local, streams, seat.me, 1, hooks)
             .map_err(Error::io("start a thread"))?;
         let config = WorkerConfig::default().idle_spin(Duration::ZERO);
-        let mut worker = Worker::new(config, Allocator::Tcp(builders.remove(0).build()), None);
+        // A worker without a clock never parks.
+        let mut worker = Worker::new(config, Allocator::Tcp(builders.remove(0).build()), Some(Instant::now()));
 
         let (mut input, probe) = (InputHandleVec::<u64, Parcel>::new(), ProbeHandle::new());
         let arrived = Rc::new(RefCell::new(Vec::new()));

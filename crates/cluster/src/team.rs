@@ -33,11 +33,13 @@ pub(crate) struct Team {
     mesh: Mesh,
     /// Who hears of the whole cluster's progress. A store would report only its share.
     pub reporter: Option<Reporter>,
+    /// The bytes of the memory limit that are kept from the store, for parcels.
+    reserved: u64,
 }
 
 impl Team {
     pub fn new(mesh: Mesh) -> Team {
-        Team { mesh, reporter: None }
+        Team { mesh, reporter: None, reserved: 0 }
     }
 
     pub fn me(&self) -> usize {
@@ -61,6 +63,13 @@ impl Team {
         self.size().max(32) << 12
     }
 
+    /// Sets aside memory for a round's parcels and each connection's buffers, and gives what is left.
+    pub fn reserve(&mut self, memory: u64) -> u64 {
+        let wanted = 6 * self.round_words() * 8 + (self.size() - 1) * (4 << 20);
+        self.reserved = (wanted as u64).min(memory / 2);
+        memory - self.reserved
+    }
+
     /// Gives the parcel from each peer, and whether any of them has more to send.
     pub fn swap(&mut self, parcels: Vec<Vec<u64>>, has_more: bool) -> Result<(Vec<Vec<u64>>, bool), Halt> {
         self.round(parcels, if has_more { MORE } else { DONE })
@@ -80,6 +89,7 @@ impl Team {
     /// Tells the other peers of a halt, unless they know, and gives the limit or the error that ends the search.
     pub fn settle(&mut self, halt: Halt) -> Result<Limit, Error> {
         let own = match halt {
+            Halt::Own(Stop::Limit(Limit::Memory(bytes))) => Ok(Limit::Memory(bytes + self.reserved)),
             Halt::Own(stop) => stop.into_limit(),
             Halt::Limit(limit) => return Ok(limit),
             Halt::Error(error) => return Err(error),

@@ -6,8 +6,7 @@
 
 use std::collections::HashMap;
 
-use num_bigint::BigUint;
-use unmaze_search::{Edges, FaultSite, Limit, Route, Stage, Stop, default_memory};
+use unmaze_search::{BigUint, Edges, FaultSite, Limit, Route, Stage, Stop, default_memory};
 
 use crate::Error;
 use crate::layers::Layers;
