@@ -69,9 +69,7 @@ impl Method {
         if is_free || self == Method::BothEnds {
             let most = if is_free { most_from_both_ends(program) } else { u64::MAX };
             match Reversed::new(program).map(|both| solve_from_both_ends(&both, want, &stage(options, began, most))) {
-                Ok(Some(answer))
-                    if !is_cut_short(&answer, options, most) && !(is_free && is_out_of_memory(&answer)) =>
-                {
+                Ok(Some(answer)) if !(is_cut_short(&answer, options, most) || is_free && is_out_of_memory(&answer)) => {
                     return Ok(noted(answer, notes));
                 }
                 Ok(_) => notes.push("a search from both ends did not finish, so the layers go on".to_owned()),
