@@ -1,11 +1,11 @@
 //! A census or a solution from several processes together.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::explore::{Census, census};
+use crate::explore::{Census, Counting};
 use crate::puzzle::Puzzle;
 use crate::solve::Answer;
 use unmaze_cluster::{Cluster, Error as Trouble, Terms};
-use unmaze_compile::{Classes, Program};
+
 use unmaze_search::{Error as SearchError, Options, Want};
 
 impl Puzzle {
@@ -19,21 +19,13 @@ impl Puzzle {
         }
     }
 
-    pub(crate) fn explore_across(&self, cluster: &mut Cluster, symmetry: bool, options: &Options) -> Result<Census> {
-        if !symmetry {
-            let (program, found) = self.across(options, |program, options| cluster.explore(program, options))?;
-            return Ok(census(program, found));
-        }
-        let (program, found) = self.across(&self.options_for_classes(options)?, |program, options| {
-            let classes = Classes::new(program);
-            let found = cluster.explore(&classes, options);
-            match &found {
-                Err(Trouble::Search(SearchError::Fault(site))) => classes.explain(&site.state),
-                _ => None,
-            }
-            .map_or(found.map(Ok), |asymmetry| Ok(Err(asymmetry)))
-        })?;
-        Ok(census(program, found.map_err(|asymmetry| self.rules().error(asymmetry.error))?))
+    pub(crate) fn explore_across(
+        &self,
+        cluster: &mut Cluster,
+        counting: Counting,
+        options: &Options,
+    ) -> Result<Census> {
+        self.census(counting, options, |space, options| sorted_out(cluster.explore(space, options), options))
     }
 
     pub(crate) fn solve_across(&self, cluster: &mut Cluster, counting: bool, options: &Options) -> Result<Answer<'_>> {
@@ -41,25 +33,17 @@ impl Puzzle {
         if self.obstacle()?.is_some() {
             return self.solve_with(Want::One, options);
         }
-        let (program, found) = self.across(options, |program, options| cluster.solve(program, counting, options))?;
-        self.answer(program, found)
+        let (program, found) =
+            self.search(options, |program, options| sorted_out(cluster.solve(program, counting, options), options))?;
+        self.answer(program, found?)
     }
+}
 
-    fn across<T>(
-        &self,
-        options: &Options,
-        mut run: impl FnMut(&Program, &Options) -> Result<T, Trouble>,
-    ) -> Result<(&Program, T)> {
-        // Each process starts with narrow states whatever its folder holds, or a kill could leave them disagreeing.
-        let (unsaved, narrow) = (Options { checkpoint: None, ..options.clone() }, self.program());
-        let (program, found) = self.search(&unsaved, |program, left| {
-            let checkpoint = self.checkpoint(options, program, !std::ptr::eq(program, narrow));
-            match run(program, &Options { checkpoint, ..left.clone() }) {
-                Err(Trouble::Search(error)) => Err(error),
-                other => Ok(other),
-            }
-        })?;
-        Ok((program, found.map_err(|trouble| explained(&trouble, options))?))
+/// Sets the errors of the search, which a puzzle knows how to word or to mend, apart from those of the cluster.
+fn sorted_out<T>(outcome: Result<T, Trouble>, options: &Options) -> Result<Result<T>, SearchError> {
+    match outcome {
+        Err(Trouble::Search(error)) => Err(error),
+        other => Ok(other.map_err(|trouble| explained(&trouble, options))),
     }
 }
 

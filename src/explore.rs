@@ -2,8 +2,16 @@
 
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use unmaze_compile::{Classes, Program};
-use unmaze_search::{Extent, Layer, Limits, Options};
+use unmaze_compile::Classes;
+use unmaze_search::{Error as SearchError, Extent, Layer, Limits, Options, Space};
+
+/// What a census counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Counting {
+    States,
+    /// Each class of symmetric states counts once.
+    Classes,
+}
 
 /// What [`Puzzle::explore`] counted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,30 +34,42 @@ pub struct Census {
 impl Puzzle {
     /// Counts the reachable states by their distance from the start. It goes on through goals.
     pub fn explore(&self, limits: &Limits) -> Result<Census> {
-        self.explore_with(&limits.clone().into())
+        self.explore_with(Counting::States, &limits.clone().into())
     }
 
-    pub(crate) fn explore_with(&self, options: &Options) -> Result<Census> {
-        let (program, found) = self.search(options, |program, options| unmaze_search::explore(program, options))?;
-        Ok(census(program, found))
+    pub(crate) fn explore_with(&self, counting: Counting, options: &Options) -> Result<Census> {
+        self.census(counting, options, |space, options| unmaze_search::explore(space, options).map(Ok))
     }
 
-    /// Counts each class of symmetric states once.
-    pub(crate) fn explore_classes(&self, options: &Options) -> Result<Census> {
-        let options = self.options_for_classes(options)?;
-        let (program, found) = self.search(&options, |program, options| {
-            let classes = Classes::new(program);
-            match unmaze_search::explore(&classes, options) {
-                Err(unmaze_search::Error::Fault(site)) => {
-                    classes.explain(&site.state).map(Err).ok_or(unmaze_search::Error::Fault(site))
-                }
-                other => other.map(Ok),
-            }
-        })?;
-        Ok(census(program, found.map_err(|asymmetry| self.rules().error(asymmetry.error))?))
+    /// A census that `explore` takes. Its inner error is one that is already in words.
+    pub(crate) fn census(
+        &self,
+        counting: Counting,
+        options: &Options,
+        mut explore: impl FnMut(&dyn Space, &Options) -> Result<Result<unmaze_search::Census>, SearchError>,
+    ) -> Result<Census> {
+        let (program, found) = match counting {
+            Counting::States => self.search(options, |program, options| explore(program, options))?,
+            Counting::Classes => self.search(&self.options_for_classes(options)?, |program, options| {
+                let classes = Classes::new(program);
+                let found = explore(&classes, options);
+                let asymmetry =
+                    if let Err(SearchError::Fault(site)) = &found { classes.explain(&site.state) } else { None };
+                asymmetry.map_or(found, |asymmetry| Ok(Err(self.rules().error(asymmetry.error))))
+            })?,
+        };
+        let found = found?;
+        Ok(Census {
+            extent: found.extent,
+            states: found.states,
+            radius: found.radius(),
+            farthest: found.farthest.iter().map(|state| self.model().describe(&program.unpack(state))).collect(),
+            layers: found.layers,
+            notes: [program.notes(), found.notes].concat(),
+        })
     }
 
-    pub(crate) fn options_for_classes(&self, options: &Options) -> Result<Options> {
+    fn options_for_classes(&self, options: &Options) -> Result<Options> {
         if self.model().symmetries.is_empty() {
             let error = Error::input(format!("{} declares no `symmetry`", self.rules().file()));
             return Err(error.hint("leave out `--symmetry`, or see `unmaze show hanoi` for a model that has one"));
@@ -57,17 +77,5 @@ impl Puzzle {
         let mut options = options.clone();
         options.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.identity += "classes of symmetric states\n");
         Ok(options)
-    }
-}
-
-/// Puts a search's census into the model's words.
-pub(crate) fn census(program: &Program, found: unmaze_search::Census) -> Census {
-    Census {
-        extent: found.extent,
-        states: found.states,
-        radius: found.radius(),
-        farthest: found.farthest.iter().map(|state| program.model().describe(&program.unpack(state))).collect(),
-        layers: found.layers,
-        notes: [program.notes(), found.notes].concat(),
     }
 }

@@ -30,39 +30,29 @@
 //! To search a puzzle that is written in Rust, use the `unmaze-search` crate by itself.
 
 mod analyze;
-mod catalog;
-mod checkpoint;
-mod claims;
 #[doc(hidden)]
 pub mod cli;
 mod cluster;
 mod error;
 mod explore;
 mod generate;
-mod guided;
-mod level_place;
 mod levels;
 mod map;
-mod method;
 mod page;
 mod picture;
 mod play;
 mod puzzle;
-mod route;
-mod rules;
 mod serve;
 mod solve;
 mod state_graph;
-mod table;
+mod text;
 mod verify;
-mod words;
 
-pub use catalog::bundled_names;
 pub use error::{Error, ErrorKind, Mistake, Place, Result};
 pub use explore::Census;
-pub use puzzle::Puzzle;
-pub use route::Solution;
-pub use rules::Rules;
+pub use puzzle::catalog::bundled_names;
+pub use puzzle::route::Solution;
+pub use puzzle::{Puzzle, Rules};
 pub use solve::Answer;
 pub use unmaze_search::{BigUint, Extent, Layer, Limit, Limits, Status, Want};
 pub use verify::{Replay, Verdict};

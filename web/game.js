@@ -6,7 +6,7 @@
  * @typedef {{depth: number, states: number}} Progress
  * @typedef {{signal?: AbortSignal, onProgress?: (progress: Progress) => void}} Watch
  * @typedef {{status: "found", steps: Step[], notation?: string}} Found
- * @typedef {Found | {status: "lost", reason?: string} | {status: "unknown", reason: string}} Way
+ * @typedef {Found | {status: "lost", reason: string | null} | {status: "unknown", reason: string}} Way
  *
  * @typedef {object} Engine What knows the rules. A route is the numbers of some moves from the start.
  * @property {(route: number[]) => Promise<Position>} position

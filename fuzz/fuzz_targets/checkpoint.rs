@@ -116,7 +116,7 @@ fn saving(folder: &Path, store: StoreKind) -> Options {
 
 fn search(walk: Walk, want: Option<Want>, options: &Options) -> Result<String, Error> {
     let Some(want) = want else {
-        return explore(&walk, options).map(|census| format!("{:?}", Census { notes: Vec::new(), ..census }));
+        return explore(&walk, options).map(|census| format!("{:?}", (census.extent, census.layers, census.farthest)));
     };
     let Answer { status, best, count, routes, .. } = solve(&walk, want, options)?;
     Ok(format!("{:?}", (status, best, count, routes.take(3).collect::<Vec<_>>())))

@@ -1,7 +1,7 @@
 //! A report in a designer's words, and as JSON.
 
 use super::Report;
-use crate::words::{counted, shortened, some_of, thousands};
+use crate::text::{counted, shortened, some_of, thousands};
 use serde_json::{Value, json};
 use unmaze_search::Extent;
 
@@ -120,7 +120,7 @@ impl Report {
     fn of_solution(&self, length: u64) -> [Figure; 6] {
         let loss = match &self.first_loss {
             Some(labels) => {
-                let route = shortened(&crate::route::joined(labels), LONGEST_ROUTE).into_owned();
+                let route = shortened(&crate::puzzle::route::joined(labels), LONGEST_ROUTE).into_owned();
                 figure("First loss", format!("move {}", labels.len()), format!("The soonest way into a trap: {route}"))
             }
             None => figure("First loss", self.so_far("none"), "No move throws the game away."),

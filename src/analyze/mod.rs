@@ -11,10 +11,11 @@ mod walk;
 
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::route::Solution;
+use crate::puzzle::route::Solution;
 pub(crate) use survey::Survey;
-use unmaze_lang::{Model, Setting, Type, Value};
-use unmaze_search::{BigUint, Extent, Graph, Limit, Options};
+use unmaze_lang::{Model, Type};
+use unmaze_search::internal::Clock;
+use unmaze_search::{BigUint, Extent, Limit, Options};
 
 /// Where no limit is given, a report stops at this many states: if the state holds an `int`, and if it does not.
 const ENOUGH_STATES: (u64, u64) = (1_000_000, 5_000_000);
@@ -69,20 +70,20 @@ pub(crate) struct Hardest {
 impl Puzzle {
     /// Measures the puzzle. Without a limit on moves or states, one that is very large is measured to some depth.
     pub(crate) fn analyze(&self, options: &Options) -> Result<Report> {
-        let mut options = options.clone();
+        let (mut options, clock) = (options.clone(), Clock::start(&options.limits));
         let is_unlimited = options.limits.max_states.is_none() && options.limits.max_length.is_none();
         if is_unlimited {
             let is_endless = self.model().variables.iter().any(|variable| holds_int(&variable.ty));
             options.limits.max_states = Some(if is_endless { ENOUGH_STATES.0 } else { ENOUGH_STATES.1 });
         }
-        let (program, graph) = self.search(&options, |program, options| Graph::build(program, options))?;
+        let (program, graph) = self.graph(&options)?;
         let survey = Survey::new(program, &graph);
         let (choices, dead_ends) = survey.turns();
         let solution = survey.solution().map(|goal| self.solution(graph.route_to(goal))).transpose()?;
         let first_loss = survey.first_loss().map(|route| self.labels(&route.moves)).transpose()?;
         let hardest = survey.hardest().map(|(number, length)| {
             let state = program.unpack(graph.state(number));
-            let level = self.level_from(&state, length, &options);
+            let level = self.level_from(&state, length, &clock.remaining(&options));
             level.map(|level| Hardest { length, state: self.model().describe(&state), level })
         });
         Ok(Report {
@@ -107,24 +108,10 @@ impl Puzzle {
                 survey.unused().take(MOST_UNUSED).map(|id| move_name(self.model(), id)).collect(),
             ),
             hardest: hardest.transpose()?,
-            walk: survey.walk(options.limits.cancel.as_deref()),
+            walk: survey.walk(&clock),
             notes: program.notes(),
         })
     }
-}
-
-/// The settings of a level that stands alone: the model's grids, what was `given`, and then some `changes`.
-pub(crate) fn level_settings(model: &Model, given: &[Setting], changes: &[Setting]) -> Vec<Setting> {
-    let is_grid = |value: &Value| matches!(value, Value::Grid(_));
-    let grids = model.constants.iter().zip(model.values()).filter(|(param, value)| param.is_param && is_grid(value));
-    let grids =
-        grids.map(|(param, value)| Setting { name: param.name.clone(), value: model.texts.write(value, &param.ty) });
-    let mut settings: Vec<Setting> = Vec::new();
-    for setting in given.iter().cloned().chain(grids).chain(changes.iter().cloned()) {
-        settings.retain(|earlier| earlier.name != setting.name);
-        settings.push(setting);
-    }
-    settings
 }
 
 fn holds_int(ty: &Type) -> bool {

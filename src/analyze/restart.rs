@@ -3,9 +3,8 @@
 //! Any state can be given by lines such as `var room = left`. A grid with its marks moved reads better, but a model
 //! does not say how to get from a state back to a grid. So that is guessed, and kept only if the model bears it out.
 
-use super::level_settings;
 use crate::error::Result;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, level_settings};
 use unmaze_lang::{Grid, Kind, Model, Setting, Shape, Style, Type, Value};
 use unmaze_search::{Options, Want};
 

@@ -48,7 +48,7 @@ impl<'a> Survey<'a> {
         Survey { program, graph, arrivals, to_goal, edge, to_edge }
     }
 
-    pub(super) fn numbers(&self) -> std::ops::Range<u32> {
+    pub fn numbers(&self) -> std::ops::Range<u32> {
         0..self.graph.states() as u32
     }
 
@@ -147,11 +147,17 @@ impl<'a> Survey<'a> {
         (0..).zip(is_used).filter(|(_, is_used)| !is_used).map(|(id, _)| id)
     }
 
+    /// The length of a shortest route from a state to a goal, within the graph.
+    pub fn left(&self, number: u32) -> Option<u64> {
+        self.can_win(number).then(|| length(self.to_goal().left[number as usize]))
+    }
+
     pub(super) fn can_win(&self, number: u32) -> bool {
         self.to_goal().left[number as usize] != NOWHERE
     }
 
-    fn is_trap(&self, number: u32) -> bool {
+    /// Whether it is proved that no goal can be reached from a state.
+    pub fn is_trap(&self, number: u32) -> bool {
         !self.can_win(number) && self.to_edge().is_none_or(|edge| edge.left[number as usize] == NOWHERE)
     }
 
@@ -160,7 +166,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The moves that begin a shortest way from a state to a goal.
-    fn nearer(&self, at: u32) -> impl Iterator<Item = &Link> {
+    pub fn nearer(&self, at: u32) -> impl Iterator<Item = &Link> {
         self.onward(self.to_goal(), at)
     }
 

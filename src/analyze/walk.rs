@@ -8,8 +8,8 @@
 //! and changes only the diagonal, which is exact where the maze is a tree or has no cycle.
 
 use super::Survey;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use unmaze_search::Extent;
+use unmaze_search::internal::Clock;
 
 /// The relative error that is aimed for, and the greatest that is reported.
 const TOLERANCE: (f64, f64) = (1e-10, 1e-3);
@@ -34,11 +34,11 @@ struct System {
 
 impl Survey<'_> {
     /// The expected number of moves, if the whole graph is known, a goal can be reached, and the sum can be afforded.
-    pub fn walk(&self, cancel: Option<&AtomicBool>) -> Option<f64> {
+    pub fn walk(&self, clock: &Clock) -> Option<f64> {
         if self.graph.extent() != Extent::Complete || !self.can_win(0) {
             return None;
         }
-        if self.graph.is_goal(0) { Some(0.0) } else { self.system().solve(cancel) }
+        if self.graph.is_goal(0) { Some(0.0) } else { self.system().solve(clock) }
     }
 
     fn system(&self) -> System {
@@ -113,12 +113,12 @@ impl System {
     }
 
     /// The expectation at the start.
-    fn solve(&self, cancel: Option<&AtomicBool>) -> Option<f64> {
+    fn solve(&self, clock: &Clock) -> Option<f64> {
         let size = self.rows.len();
         let mut rounds = (MOST_WORK / (self.columns.len() + size)).min(1000 + 20 * size);
         let (mut x, mut residual, mut error) = (vec![0.0; size], vec![1.0; size], 1.0);
         for _ in 0..MOST_RESTARTS {
-            self.refine(&mut x, &mut residual, &mut rounds, cancel);
+            self.refine(&mut x, &mut residual, &mut rounds, clock);
             self.times(&x, &mut residual);
             residual.iter_mut().for_each(|value| *value = 1.0 - *value);
             error = largest(&residual);
@@ -131,11 +131,11 @@ impl System {
     }
 
     /// Runs BiCGSTAB until it converges or breaks down, or the rounds are spent.
-    fn refine(&self, x: &mut [f64], residual: &mut [f64], rounds: &mut usize, cancel: Option<&AtomicBool>) {
+    fn refine(&self, x: &mut [f64], residual: &mut [f64], rounds: &mut usize, clock: &Clock) {
         let (shadow, mut direction) = (residual.to_vec(), residual.to_vec());
         let [mut step, mut image, mut echo] = [(); 3].map(|()| vec![0.0; x.len()]);
         let mut rho = dot(&shadow, residual);
-        while *rounds > 0 && !cancel.is_some_and(|flag| flag.load(Relaxed)) {
+        while *rounds > 0 && clock.check().is_ok() {
             *rounds -= 1;
             self.precondition(&direction, &mut step);
             self.times(&step, &mut image);

@@ -84,17 +84,21 @@ pub(super) enum Store {
 }
 
 impl LimitArgs {
-    /// The options of a search that shows its progress on a terminal, and that Ctrl-C stops.
-    pub fn options(&self) -> Options {
-        let limits = Limits {
+    pub fn limits(&self) -> Limits {
+        Limits {
             max_length: self.max_moves,
             max_states: self.max_states,
             time: self.time,
             memory: self.memory,
             disk: self.disk,
             threads: self.threads.map(NonZeroUsize::get),
-            cancel: Some(terminal::interrupt()),
-        };
+            ..Limits::default()
+        }
+    }
+
+    /// The options of a search that shows its progress on a terminal, and that Ctrl-C stops.
+    pub fn options(&self) -> Options {
+        let limits = Limits { cancel: Some(terminal::interrupt()), ..self.limits() };
         let store = self.store.map(|store| match store {
             Store::Small => StoreKind::Small,
             Store::Sparse => StoreKind::Sparse,

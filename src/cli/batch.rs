@@ -8,17 +8,18 @@ use super::job::{Job, Outcome, Task, json_line, level_name};
 use super::load::{self, Entry, Input};
 use super::{Exit, terminal};
 use crate::error::{Error, ErrorKind, Result};
-use crate::words::{counted, thousands};
+use crate::text::{counted, thousands};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
+
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
-use unmaze_search::{Checkpoint, Limit, Options, default_memory};
+use unmaze_search::internal::{default_memory, thread_count};
+use unmaze_search::{Checkpoint, Limit, Options};
 
 /// How often finished levels are printed. Waking for each would cost more than a small level does.
 const PRINT_EVERY: Duration = Duration::from_millis(50);
@@ -83,8 +84,7 @@ impl<T: Task> Batch<'_, T> {
 
     fn side_by_side(&self, options: &Options, tally: &mut Tally, out: &mut dyn Write) -> Result<()> {
         let entries = &self.input.entries;
-        let cores =
-            options.limits.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        let cores = thread_count(options.limits.threads);
         let workers = cores.min(entries.len());
         let alone = Options { progress: None, ..options.clone() };
         let shared = share(&alone, workers, cores);

@@ -3,7 +3,8 @@
 use super::terminal::{self, BOLD, DIM};
 use super::{Cli, Exit, load};
 use crate::error::Result;
-use crate::words::{clean, clean_lines, shortened};
+use crate::puzzle::params;
+use crate::text::{clean, clean_lines, shortened};
 use clap::CommandFactory;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -34,8 +35,7 @@ fn describe(puzzle: &Path, out: &mut dyn Write) -> Result<()> {
     for line in clean_lines(&rules.syntax().header()).lines() {
         writeln!(out, "{}", format!("  {line}").trim_end())?;
     }
-    let mut params: Vec<_> = model.constants.iter().zip(model.values()).filter(|(param, _)| param.is_param).collect();
-    params.sort_by_key(|(param, _)| param.span);
+    let params = params(model);
     let heading = if params.is_empty() { "It has no params." } else { "Its params, for --set NAME=VALUE:" };
     writeln!(out, "\n{BOLD}{heading}{BOLD:#}")?;
     for (param, value) in params {

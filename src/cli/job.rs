@@ -6,7 +6,7 @@ use super::terminal::{self, BOLD};
 use crate::error::Result;
 use crate::levels::Level;
 use crate::puzzle::Puzzle;
-use crate::words::{clean, shortened, size};
+use crate::text::{clean, shortened, size};
 use serde_json::{Map, Value};
 use std::io::Write;
 use std::path::Path;
@@ -123,32 +123,20 @@ pub(super) fn json_line(level: Option<&Level>, outcome: Outcome, fields: Value) 
     object.insert("level".into(), level.map(|level| level.number).into());
     object.insert("title".into(), level.and_then(|level| level.title.clone()).into());
     object.insert("status".into(), outcome.status.into());
-    object.insert("limit".into(), outcome.limit.map(limit_name).into());
+    object.insert("limit".into(), outcome.limit.map(Limit::name).into());
     if let Value::Object(fields) = fields {
         object.extend(fields);
     }
     terminal::json(&Value::Object(object))
 }
 
-fn limit_name(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Length => "moves",
-        Limit::States => "states",
-        Limit::Time => "time",
-        Limit::Memory(_) => "memory",
-        Limit::Disk(_) => "disk",
-        Limit::Cancelled => "interrupted",
-    }
-}
-
 /// Why a search stopped, with the option that would let it go on.
 pub(super) fn stopped_by(limit: Limit) -> String {
+    let name = limit.name();
     match limit {
-        Limit::Length => "stopped at --max-moves".to_owned(),
-        Limit::States => "stopped at --max-states".to_owned(),
-        Limit::Time => "stopped at --time".to_owned(),
-        Limit::Memory(bytes) => format!("stopped at --memory ({})", size(bytes)),
-        Limit::Disk(bytes) => format!("stopped at --disk ({})", size(bytes)),
-        Limit::Cancelled => "interrupted".to_owned(),
+        Limit::Cancelled => name.to_owned(),
+        Limit::Length | Limit::States => format!("stopped at --max-{name}"),
+        Limit::Memory(bytes) | Limit::Disk(bytes) => format!("stopped at --{name} ({})", size(bytes)),
+        _ => format!("stopped at --{name}"),
     }
 }

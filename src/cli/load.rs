@@ -1,12 +1,12 @@
 //! From the arguments PUZZLE and LEVELS to puzzles. The model is parsed once, and checked once for each level.
 
 use super::args::PuzzleArgs;
-use crate::catalog;
 use crate::error::{Error, ErrorKind, Result};
-use crate::level_place::LevelPlace;
 use crate::levels::{self, Level, Source};
+use crate::puzzle::LevelPlace;
 use crate::puzzle::Puzzle;
-use crate::rules::Rules;
+use crate::puzzle::Rules;
+use crate::puzzle::catalog;
 use std::path::Path;
 use unmaze_lang::Model;
 
@@ -52,21 +52,14 @@ pub(super) fn one_puzzle(args: &PuzzleArgs) -> Result<Puzzle> {
 }
 
 pub(super) fn input(args: &PuzzleArgs) -> Result<Input> {
-    let (rules, levels) = match levels::puzzle_for(&args.puzzle).filter(|_| args.levels.is_none()) {
-        Some(name) => {
-            let text = levels::read_text(&args.puzzle)?;
-            (Rules::bundled(name)?, Some(Source::new(args.puzzle.to_string_lossy(), text)))
-        }
-        None => (rules(&args.puzzle)?, args.levels.as_deref().map(Source::open).transpose()?),
-    };
-    let rules = args.set.iter().fold(rules, |rules, (name, value)| rules.set(name, value));
+    let (puzzle, levels) = sources(&args.puzzle, args.levels.as_deref(), args.level.is_some())?;
+    let rules = args.set.iter().fold(rules(puzzle)?, |rules, (name, value)| rules.set(name, value));
     let (own, reader) = (rules.model(), rules.reader()?);
-    let entries = match (levels, &args.level) {
-        (None, None) => vec![Entry::Own(own?)],
-        (None, Some(_)) => return Err(Error::input("`--level` chooses from a file of levels, but none is given")),
-        (Some(source), selection) => {
+    let entries = match levels {
+        None => vec![Entry::Own(own?)],
+        Some(source) => {
             let read = reader.read(&source).map_err(|error| own.clone().err().unwrap_or(error.into()))?;
-            let chosen = if let Some(selection) = selection { selection.pick(read)? } else { read };
+            let chosen = if let Some(selection) = &args.level { selection.pick(read)? } else { read };
             let levels: Vec<LevelPlace> = LevelPlace::all(source, chosen).collect();
             // A mistake in the model or in a `--set` is told once, unless it is only that they need a level.
             if let Err(error) = own
@@ -78,6 +71,16 @@ pub(super) fn input(args: &PuzzleArgs) -> Result<Input> {
         }
     };
     Ok(Input { rules, entries, options: args.compile_options() })
+}
+
+/// The model's name, and the levels. A file of levels may stand alone, if its extension names its puzzle.
+pub(super) fn sources<'a>(puzzle: &'a Path, levels: Option<&str>, picks: bool) -> Result<(&'a Path, Option<Source>)> {
+    match (levels, levels::puzzle_for(puzzle)) {
+        (Some(levels), _) => Ok((puzzle, Some(Source::open(levels)?))),
+        (None, Some(name)) => Ok((Path::new(name), Some(Source::file(puzzle)?))),
+        (None, None) if picks => Err(Error::input("`--level` chooses from a file of levels, but none is given")),
+        (None, None) => Ok((puzzle, None)),
+    }
 }
 
 /// The model that the argument PUZZLE names.

@@ -4,7 +4,7 @@
 //! through [`clean`] first.
 
 use crate::error::Error;
-use crate::words::{clean, is_control, size, thousands};
+use crate::text::{clean, is_control, size, thousands};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -96,7 +96,7 @@ pub(super) fn clear_progress() {
 /// Shows a search's depth, states, rate and memory, once it has run for a second.
 pub(super) fn search_progress() -> Option<Reporter> {
     let show = |progress: &Progress| {
-        let Progress { depth, states, memory, disk, elapsed } = *progress;
+        let Progress { depth, states, memory, disk, elapsed, .. } = *progress;
         if elapsed >= PATIENCE {
             let rate = thousands((states as f64 / elapsed.as_secs_f64()) as u64);
             let disk = if disk > 0 { format!(" + {} on disk", size(disk)) } else { String::new() };

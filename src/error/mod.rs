@@ -106,7 +106,7 @@ impl fmt::Display for Mistake {
         if let Some(place) = &self.place {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&crate::words::clean(&self.message))
+        f.write_str(&crate::text::clean(&self.message))
     }
 }
 

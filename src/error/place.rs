@@ -1,6 +1,6 @@
 //! A place in a text, with enough of its line to show it.
 
-use crate::words::{clean, visible};
+use crate::text::{clean, visible};
 use std::fmt;
 use std::ops::Range;
 

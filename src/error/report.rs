@@ -1,7 +1,7 @@
 //! Mistakes drawn under their source lines.
 
 use super::{Error, Mistake, Place};
-use crate::words::{clean, shortened};
+use crate::text::{clean, shortened};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// The most characters of one message, note or hint.

@@ -1,33 +1,19 @@
 //! The search for puzzles, among the values of a model's params.
 //!
 //! ```text
-//! request ─▶ genome ─ sweep or anneal ─▶ candidates ─ workshop ─▶ programs ─ judge ─▶ finds
+//! request ─▶ plan ─ search ─▶ candidates of a genome ─ judge, by criteria ─▶ finds
 //! ```
 
-mod anneal;
-mod appendix;
-mod bitboard;
-mod bounds;
-mod crew;
 mod criteria;
-mod fields;
-mod finds;
 mod genome;
 mod judge;
-mod mutate;
-mod numbering;
-mod pieces;
 mod plan;
 mod random;
-mod slots;
-mod sprint;
-mod sweep;
-mod workshop;
+mod search;
 
-use crate::analyze::level_settings;
 use crate::error::Result;
-use crate::puzzle::Puzzle;
-use fields::{COUNT, FIELDS, Figures, LENGTH, SOLVABLE};
+use crate::puzzle::{Puzzle, level_settings};
+use criteria::fields::{COUNT, FIELDS, Figures, LENGTH, SOLVABLE};
 pub(crate) use judge::Tally;
 use plan::Plan;
 use serde_json::Value as Json;

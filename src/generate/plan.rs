@@ -1,20 +1,21 @@
 //! A request, checked against the model: all that the threads of a search share.
 
-use super::appendix::{Appendix, Role};
 use super::criteria::Criteria;
-use super::fields::SOLVABLE;
+use super::criteria::appendix::{Appendix, Role};
+use super::criteria::fields::SOLVABLE;
 use super::genome::Genome;
+use super::genome::slots::{Cutter, Range};
 use super::judge::Tally;
-use super::slots::{Cutter, Range};
-use super::workshop::Bench;
+use super::judge::workshop::Bench;
 use super::{Request, Standing};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::words::{counted, some_of};
+use crate::text::{counted, some_of};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use unmaze_lang::{Kind, Model, Style, Type, closest};
-use unmaze_search::{Limits, Options, default_memory};
+use unmaze_search::internal::default_memory;
+use unmaze_search::{Limits, Options};
 
 /// A candidate with more states is too large, unless the limits say otherwise.
 const USUAL_MAX_STATES: u64 = 200_000;

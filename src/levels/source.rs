@@ -22,6 +22,11 @@ impl Source {
         Source { name: printable(&name.into()), text: text.into(), is_typed: false }
     }
 
+    /// The text of a file.
+    pub fn file(path: &Path) -> Result<Source, Error> {
+        Ok(Source::new(path.to_string_lossy(), decode::read_text(path)?))
+    }
+
     /// One level typed in place, with `/` between its rows.
     pub fn typed(text: &str) -> Source {
         let mut name: String = printable(text).chars().take(QUOTED).collect();
@@ -37,7 +42,7 @@ impl Source {
         }
         // A row of floor, as in `../..`, happens to name a folder.
         if path.exists() && !(path.is_dir() && argument.chars().all(|mark| "./".contains(mark))) {
-            return Ok(Source::new(argument, decode::read_text(path)?));
+            return Source::file(path);
         }
         let source = Source::typed(argument);
         match path.extension().and_then(|ending| ending.to_str()) {

@@ -1,7 +1,7 @@
 //! The parts of a state that a map can be drawn over.
 
 use crate::error::{Error, Result};
-use crate::words::some_of;
+use crate::text::some_of;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use unmaze_lang::{Kind, Model, Shape, Type, Value};

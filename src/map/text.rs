@@ -1,8 +1,8 @@
 //! A move map as text: plain for programs, and drawn for people.
 
 use super::{Cell, Course, MoveMap, Passage};
-use crate::table::Table;
-use crate::words::{clean, shortened, thousands};
+use crate::text::Table;
+use crate::text::{clean, shortened, thousands};
 use anstyle::{AnsiColor, Style};
 use std::collections::BTreeMap;
 use std::io::{self, Write};

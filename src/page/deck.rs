@@ -7,7 +7,7 @@ use crate::picture::svg::MARGIN;
 use crate::picture::{Artist, Bounds, Colour, Scene, Shape};
 use crate::play::{Choice, Controls};
 use crate::puzzle::Puzzle;
-use crate::words::clean;
+use crate::text::clean;
 use serde_json::{Value as Json, json};
 use std::collections::HashMap;
 use std::hash::Hash;

@@ -10,13 +10,13 @@ use crate::picture::{Artist, svg};
 use crate::play::Choice;
 use crate::puzzle::Puzzle;
 use crate::state_graph::StateGraph;
-use crate::words::{clean, clean_lines, counted, size, thousands};
+use crate::text::{clean, clean_lines, counted, size, thousands};
 use deck::{Deck, Position, append};
 use rayon::prelude::*;
 use serde_json::json;
-use std::sync::atomic::Ordering;
-use std::time::Instant;
-use unmaze_search::{Extent, Graph, Limit, Limits, Options, Progress};
+
+use unmaze_search::internal::Clock;
+use unmaze_search::{Extent, Limit, Limits, Options, Progress};
 
 /// The most states in a page.
 const MOST_STATES: u64 = 100_000;
@@ -36,9 +36,9 @@ pub enum Refusal {
 
 /// The HTML of a page that plays `puzzle`.
 pub fn export(puzzle: &Puzzle, options: &Options) -> Result<Result<String, Refusal>> {
-    let (began, own) = (Instant::now(), options.limits.max_states.filter(|&most| most < MOST_STATES));
+    let (clock, own) = (Clock::start(&options.limits), options.limits.max_states.filter(|&most| most < MOST_STATES));
     let limits = Limits { max_states: own.or(Some(MOST_STATES)), ..options.limits.clone() };
-    let whole = state_graph(puzzle, &Options { limits, ..options.clone() })?;
+    let whole = StateGraph::of(puzzle, &Options { limits, ..options.clone() })?;
     match whole.graph.extent() {
         Extent::Complete => {}
         Extent::Limit(Limit::States) if own.is_none() => {
@@ -66,21 +66,15 @@ pub fn export(puzzle: &Puzzle, options: &Options) -> Result<Result<String, Refus
                 &format!("the pictures and moves of its {states} take more than {most}"),
             )));
         }
-        if let Some(limit) = reached(&options.limits, began) {
+        if let Err(limit) = clock.check() {
             return Ok(Err(Refusal::Stopped(limit)));
         }
         let (depth, states) = (whole.graph.depth(batch[0]), u64::from(batch[0]));
-        let progress = Progress { depth, states, elapsed: began.elapsed(), ..Progress::default() };
+        let progress = Progress { depth, states, elapsed: clock.elapsed(), ..Progress::default() };
         options.progress.iter().for_each(|report| report(&progress));
     }
     let data = format!(r#"{{"caption":{},"deck":{},"links":[{links}]}}"#, caption(puzzle), deck.json());
     Ok(Ok(document(puzzle.title(), &data)))
-}
-
-/// As much of the state graph as the limits allow.
-pub fn state_graph(puzzle: &Puzzle, options: &Options) -> Result<StateGraph> {
-    let (program, graph) = puzzle.search(options, |program, options| Graph::build(program, options))?;
-    Ok(StateGraph::of(program, graph))
 }
 
 /// What a player is told of a puzzle.
@@ -92,13 +86,6 @@ pub fn caption(puzzle: &Puzzle) -> serde_json::Value {
         "unit": [counted(1, unit).trim_start_matches("1 "), &clean(unit)],
         "hasGoal": puzzle.model().goal.is_some(),
     })
-}
-
-fn reached(limits: &Limits, began: Instant) -> Option<Limit> {
-    if limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-        return Some(Limit::Cancelled);
-    }
-    limits.time.filter(|&time| began.elapsed() >= time).map(|_| Limit::Time)
 }
 
 fn too_large(puzzle: &Puzzle, reason: &str) -> Refusal {

@@ -2,7 +2,7 @@
 
 use super::svg::{self, Short};
 use super::{Bounds, Colour, Label, Point};
-use crate::words::{counted, thousands};
+use crate::text::{counted, thousands};
 use std::fmt::Write;
 use unmaze_search::Layer;
 

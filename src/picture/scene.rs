@@ -24,7 +24,7 @@ pub struct Label {
 
 impl Label {
     pub fn new(text: &str, size: f64, colour: Colour) -> Label {
-        Label { text: crate::words::clean(text).into_owned(), size, colour, offset: Point::ZERO }
+        Label { text: crate::text::clean(text).into_owned(), size, colour, offset: Point::ZERO }
     }
 
     /// The same text, made smaller if it is wider than `room`.

@@ -17,7 +17,7 @@ const FONTS: &str = "system-ui, 'Segoe UI', Helvetica, Arial, 'Liberation Sans',
 /// `text` as the content of an XML element or attribute.
 pub fn escape(text: &str) -> String {
     // XML forbids these two, even when they are escaped.
-    let text = crate::words::clean(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let text = crate::text::clean(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 

@@ -1,16 +1,18 @@
 //! Hints: from the whole state graph where that is small, and otherwise from a limited search.
 
-use crate::state_graph::{StateGraph, with_room};
+use crate::error::Result;
+use crate::puzzle::Puzzle;
+use crate::state_graph::StateGraph;
+use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Duration;
-use unmaze_compile::{Program, Trouble};
-use unmaze_lang::{Attempt, Diagnostic, Value};
-use unmaze_search::{Error, Extent, Graph, Limit, Limits, Stage, Status, Want, solve};
+use unmaze_lang::Value;
+use unmaze_search::{Limit, Limits, Status};
 
 /// The largest graph that is written out.
 const MOST_STATES: u64 = 100_000;
 const GRAPH_TIME: Duration = Duration::from_secs(2);
+/// The limits of one search, where the player has given none.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 const SEARCH_MEMORY: u64 = 1 << 30;
 
@@ -27,38 +29,37 @@ pub enum Outlook {
     Unknown,
 }
 
-/// Finds outlooks, and remembers them.
-pub struct Guide {
-    /// The limits of one search.
-    pub limits: Limits,
-    program: Program,
-    /// Unset until it is tried, and then `None` if it is too large.
-    graph: Option<Option<Arc<StateGraph>>>,
+/// Finds outlooks, and remembers them. Nothing is searched until one is asked for.
+pub struct Guide<'a> {
+    puzzle: &'a Puzzle,
+    limits: Limits,
+    graph: OnceCell<Option<StateGraph>>,
     known: HashMap<Vec<Value>, Outlook>,
 }
 
-impl Guide {
-    pub fn new(program: &Program) -> Guide {
-        let limits =
-            Limits { time: Some(SEARCH_TIME), memory: Some(SEARCH_MEMORY), disk: Some(0), ..Limits::default() };
-        Guide { limits, program: program.clone(), graph: None, known: HashMap::new() }
+impl<'a> Guide<'a> {
+    /// The `limits` are those of one search.
+    pub fn new(puzzle: &'a Puzzle, mut limits: Limits) -> Guide<'a> {
+        limits.time.get_or_insert(SEARCH_TIME);
+        limits.memory.get_or_insert(SEARCH_MEMORY);
+        limits.disk.get_or_insert(0);
+        Guide { puzzle, limits, graph: OnceCell::new(), known: HashMap::new() }
     }
 
     /// The whole state graph, if it is small and the rules fail nowhere in it. The first call builds it.
-    pub fn graph(&mut self) -> Option<Arc<StateGraph>> {
+    pub fn graph(&self) -> Option<&StateGraph> {
         let build = || {
             let limits = Limits { max_states: Some(MOST_STATES), time: Some(GRAPH_TIME), ..self.limits.clone() };
-            let (options, mut program) = (limits.into(), self.program.clone());
-            let graph = with_room(&mut program, |program| Graph::build(program, &options)).ok()?;
-            (graph.extent() == Extent::Complete).then(|| Arc::new(StateGraph::of(&program, graph)))
+            StateGraph::of(self.puzzle, &limits.into()).ok().filter(StateGraph::is_complete)
         };
-        self.graph.get_or_insert_with(build).clone()
+        self.graph.get_or_init(build).as_ref()
     }
 
-    pub fn outlook(&mut self, state: &[Value]) -> Result<Outlook, Diagnostic> {
-        let model = self.program.model();
-        if model.goal.is_none() || model.is_goal(state)? {
-            return Ok(if model.goal.is_none() { Outlook::Unknown } else { Outlook::Solved });
+    pub fn outlook(&mut self, state: &[Value]) -> Result<Outlook> {
+        if self.puzzle.model().goal.is_none() {
+            return Ok(Outlook::Unknown);
+        } else if self.puzzle.is_goal(state)? {
+            return Ok(Outlook::Solved);
         }
         if let Some((number, graph)) = self.graph().and_then(|graph| Some((graph.find(state)?, graph))) {
             let ahead = graph.to_goal(number).zip(graph.hint(number));
@@ -71,28 +72,20 @@ impl Guide {
     }
 
     /// Every state along the route is remembered, so following the hints costs one search.
-    fn search(&mut self, from: &[Value]) -> Result<(), Diagnostic> {
-        let (mut program, options) = (self.program.starting_at(from), self.limits.clone().into());
-        let search = |program: &Program| solve(program, Want::One, &options).map(|answer| (answer.status, answer.best));
-        let route = match with_room(&mut program, search) {
-            Ok((_, Some(route))) => route,
-            Ok((Status::Limit(Limit::Cancelled), _)) => return Ok(()),
-            Ok((status, None)) => {
-                let outlook = if status == Status::Unsolvable { Outlook::Lost } else { Outlook::Unknown };
-                self.known.insert(from.to_vec(), outlook);
-                return Ok(());
+    fn search(&mut self, from: &[Value]) -> Result<()> {
+        let way = self.puzzle.way_on(from, &self.limits.clone().into())?;
+        match (way.route, way.status) {
+            (Some(route), _) => {
+                let mut left = route.length;
+                for step in self.puzzle.steps_from(from, &route.moves) {
+                    let step = step?;
+                    self.known.insert(step.before, Outlook::Open { left, hint: step.id });
+                    left -= u64::from(step.cost);
+                }
             }
-            Err(Error::Fault(site)) => match program.explain(&site.state, site.stage == Stage::Goal) {
-                Trouble::Error(_, error) => return Err(error),
-                Trouble::TooNarrow => return Ok(()),
-            },
-            Err(_) => return Ok(()),
-        };
-        let (mut state, mut left) = (from.to_vec(), route.length);
-        for hint in route.moves {
-            let Attempt::Made { state: next, cost } = program.model().attempt(hint, &state)? else { break };
-            self.known.insert(std::mem::replace(&mut state, next), Outlook::Open { left, hint });
-            left -= u64::from(cost);
+            (None, Status::Limit(Limit::Cancelled)) => {}
+            (None, Status::Unsolvable) => _ = self.known.insert(from.to_vec(), Outlook::Lost),
+            (None, _) => _ = self.known.insert(from.to_vec(), Outlook::Unknown),
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! Playing a model: a [`Session`] is the game so far, and [`Controls`] turn keys and clicks into its moves.
+//! Playing a model. A [`Session`] is the game so far, [`Controls`] turn keys and clicks into its moves, and a
+//! [`Guide`] gives hints.
 
 mod controls;
 mod guide;

@@ -1,7 +1,5 @@
 //! A game in progress.
 
-use super::{Guide, Outlook};
-use unmaze_compile::Program;
 use unmaze_lang::{Attempt, Diagnostic, Model, Value};
 
 /// A move that is available, or that was made.
@@ -29,14 +27,11 @@ impl Choice {
 pub struct Session {
     model: Model,
     made: Vec<Choice>,
-    /// What gives the hints.
-    pub guide: Guide,
 }
 
 impl Session {
-    /// Starts a game. Nothing is searched until an [outlook](Session::outlook) is asked for.
-    pub fn new(program: &Program) -> Session {
-        Session { model: program.model().clone(), made: Vec::new(), guide: Guide::new(program) }
+    pub fn new(model: &Model) -> Session {
+        Session { model: model.clone(), made: Vec::new() }
     }
 
     pub fn state(&self) -> &[Value] {
@@ -50,10 +45,6 @@ impl Session {
     /// The sum of the costs of the moves made.
     pub fn length(&self) -> u64 {
         self.made.iter().map(|choice| u64::from(choice.cost)).sum()
-    }
-
-    pub fn is_solved(&self) -> Result<bool, Diagnostic> {
-        self.model.is_goal(self.state())
     }
 
     /// The available moves, in the model's order.
@@ -74,10 +65,5 @@ impl Session {
 
     pub fn restart(&mut self) {
         self.made.clear();
-    }
-
-    /// How far the goal is, and the move that leads toward it.
-    pub fn outlook(&mut self) -> Result<Outlook, Diagnostic> {
-        self.guide.outlook(self.made.last().map_or(self.model.start(), |last| &last.state))
     }
 }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::picture::{Artist, Point};
-use crate::{Puzzle, Rules};
+use crate::{Limits, Puzzle, Rules};
+use std::time::Duration;
 
 struct Table {
     choices: Vec<Choice>,
@@ -11,7 +12,7 @@ impl Table {
     fn new(name: &str, board: Option<&str>) -> Table {
         let rules = Rules::bundled(name).unwrap();
         let puzzle = board.into_iter().fold(rules, |rules, board| rules.set("board", board)).check().unwrap();
-        let (model, choices) = (puzzle.model(), Session::new(puzzle.program()).choices().unwrap());
+        let (model, choices) = (puzzle.model(), Session::new(puzzle.model()).choices().unwrap());
         let mut artist = Artist::new(model);
         let scene = artist.scene(model.start()).unwrap();
         Table { controls: Controls::new(model, &mut artist, &scene, &choices), choices }
@@ -64,27 +65,40 @@ fn a_click_takes_a_piece_and_the_next_puts_it_down() {
     assert_eq!(pegs.clicks(&[(2, 3)]), "nothing");
 }
 
-fn follow_hints(puzzle: &Puzzle) -> (Session, Vec<u64>) {
-    let (mut session, mut lefts) = (Session::new(puzzle.program()), Vec::new());
-    while let Outlook::Open { left, hint } = session.outlook().unwrap() {
+/// The game that the hints play, the length left before each, and whether they came from a whole graph.
+fn follow_hints(puzzle: &Puzzle) -> (Session, Vec<u64>, bool) {
+    let (mut session, mut lefts) = (Session::new(puzzle.model()), Vec::new());
+    let mut guide = Guide::new(
+        puzzle,
+        Limits { time: Some(Duration::from_secs(600)), max_states: Some(2_000_000), ..Limits::default() },
+    );
+    while let Outlook::Open { left, hint } = guide.outlook(session.state()).unwrap() {
         assert!(session.play(hint).unwrap());
         lefts.push(left);
     }
-    assert!(session.is_solved().unwrap());
-    (session, lefts)
+    assert!(puzzle.is_goal(session.state()).unwrap());
+    (session, lefts, guide.graph().is_some())
 }
 
 #[test]
 fn hints_are_shortest_in_a_small_graph_and_in_an_endless_one() {
     for (name, length, is_small) in [("cast-disk", 15, true), ("doomsday", 28, false)] {
-        let (mut session, lefts) = follow_hints(&Rules::bundled(name).unwrap().check().unwrap());
+        let (_, lefts, has_graph) = follow_hints(&Rules::bundled(name).unwrap().check().unwrap());
         assert_eq!(lefts, (1..=length).rev().collect::<Vec<_>>());
-        assert_eq!(session.guide.graph().is_some(), is_small);
+        assert_eq!(has_graph, is_small);
     }
 }
 
 #[test]
 fn hints_count_costs() {
-    let (session, lefts) = follow_hints(&Rules::bundled("bridge").unwrap().check().unwrap());
+    let (session, lefts, _) = follow_hints(&Rules::bundled("bridge").unwrap().check().unwrap());
     assert_eq!((session.length(), lefts[0], lefts.len()), (17, 17, 5));
+}
+
+#[test]
+fn hints_reach_as_far_as_solve_does() {
+    let model = "var x = 0\nvar y = 0\nvar z = 0\nmove step(d: Dir) { x += d.columns; y += d.rows }
+        move climb { z += 1 }\nmove fall { z -= 1 }\ngoal x >= 200 and y == 0 and z == 0\nbound 200 - x";
+    let (_, lefts, _) = follow_hints(&Rules::parse("far.maze", model).unwrap().check().unwrap());
+    assert_eq!(lefts[0], 200);
 }

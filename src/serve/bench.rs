@@ -1,15 +1,15 @@
 //! A puzzle in a worker's hands, played as far as the page has played it.
 
 use crate::error::{Error, Result};
-use crate::method::Method;
+
 use crate::page::deck::{self, Deck, Position};
 use crate::page::{self, Refusal};
 use crate::picture::Artist;
 use crate::play::Session;
 use crate::puzzle::Puzzle;
-use crate::words::{clean, counted, size, thousands};
+use crate::text::{clean, counted, size, thousands};
 use serde_json::{Value as Json, json};
-use unmaze_search::{Limit, Options, Status, Want};
+use unmaze_search::{Limit, Options, Status};
 
 /// The most moves in a solution that the page is given.
 const MOST_STEPS: usize = 100_000;
@@ -22,7 +22,7 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(puzzle: Puzzle) -> Bench {
-        Bench { session: Session::new(puzzle.program()), artist: Artist::new(puzzle.model()), puzzle }
+        Bench { session: Session::new(puzzle.model()), artist: Artist::new(puzzle.model()), puzzle }
     }
 
     /// Goes to the end of a route from the start, making only the moves in which it differs from the last.
@@ -55,21 +55,18 @@ impl Bench {
 
     /// A shortest way on from here, or else why there is none.
     pub fn solve(&mut self, options: &Options) -> Result<String> {
-        self.puzzle.require_goal()?;
-        if let Some(reason) = self.puzzle.obstacle()? {
-            return Ok(
-                json!({ "status": "lost", "reason": format!("There is no solution: {}", clean(&reason)) }).to_string()
-            );
-        }
-        let (state, made) = (self.session.state(), self.session.made().len());
-        let (_, (status, best, none_within)) = self.puzzle.search(options, |program, options| {
-            let program = program.starting_at(state);
-            Method::Auto.solve(&program, Want::One, options).map(|found| (found.status, found.best, found.none_within))
-        })?;
-        let Some(route) = best else {
-            let Status::Limit(limit) = status else { return Ok(json!({ "status": "lost" }).to_string()) };
+        let (way, made) = (self.puzzle.way_on(self.session.state(), options)?, self.session.made().len());
+        let Some(route) = way.route else {
+            let Status::Limit(limit) = way.status else {
+                let reason = way.reason.map(|reason| format!("There is no solution: {}", clean(&reason)));
+                return Ok(json!({ "status": "lost", "reason": reason }).to_string());
+            };
             let proved = |length| format!(" There is no solution within {}.", counted(length, self.puzzle.unit()));
-            return Ok(unknown(format!("The search {}.{}", stopped(limit), none_within.map_or(String::new(), proved))));
+            return Ok(unknown(format!(
+                "The search {}.{}",
+                stopped(limit),
+                way.none_within.map_or(String::new(), proved)
+            )));
         };
         if route.moves.len() > MOST_STEPS {
             let (length, most) = (counted(route.length, self.puzzle.unit()), thousands(MOST_STEPS));

@@ -1,10 +1,10 @@
 //! The bundled puzzles, each with a picture of its start.
 
-use crate::catalog::BUNDLED;
 use crate::error::Result;
 use crate::page::deck::{Deck, Position};
 use crate::picture::Artist;
-use crate::rules::Rules;
+use crate::puzzle::Rules;
+use crate::puzzle::catalog::BUNDLED;
 use serde_json::json;
 
 /// A JSON array of them.

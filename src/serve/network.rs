@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::page::deck::rounded;
-use crate::page::state_graph;
+
 use crate::puzzle::Puzzle;
 use crate::state_graph::StateGraph;
 use crate::state_graph::picture::Shading;
@@ -23,7 +23,7 @@ pub fn json(puzzle: &Puzzle, options: &Options) -> Result<String> {
     let build = |states| {
         let memory = options.limits.memory.map(|memory| memory.min(BUILD_BYTES));
         let limits = Limits { max_states: Some(states), time: Some(BUILD_TIME), memory, ..options.limits.clone() };
-        state_graph(puzzle, &Options { limits, ..options.clone() })
+        StateGraph::of(puzzle, &Options { limits, ..options.clone() })
     };
     let fits = |whole: &StateGraph| whole.links().count() <= MOST_LINKS;
     let mut whole = build(MOST_STATES)?;

@@ -2,11 +2,11 @@
 
 use super::worker::mistakes;
 use crate::error::{Error, Result};
-use crate::level_place::LevelPlace;
 use crate::levels::Source;
-use crate::puzzle::Puzzle;
-use crate::rules::Rules;
-use crate::words::{clean, shortened};
+use crate::puzzle::LevelPlace;
+use crate::puzzle::Rules;
+use crate::puzzle::{Puzzle, params};
+use crate::text::{clean, shortened};
 use serde_json::{Value as Json, json};
 use unmaze_lang::{Kind, Model, Type};
 
@@ -74,9 +74,7 @@ impl Draft {
 }
 
 fn controls(rules: &Rules, model: &Model) -> Json {
-    let mut params: Vec<_> = model.constants.iter().zip(model.values()).filter(|(param, _)| param.is_param).collect();
-    params.sort_by_key(|(param, _)| param.span);
-    let entries = params.into_iter().map(|(param, value)| {
+    let entries = params(model).into_iter().map(|(param, value)| {
         let is_drawn = rules.syntax().params().any(|(name, style)| name == param.name && style.is_some());
         let kind = match param.ty.kind() {
             _ if is_drawn => "drawing",

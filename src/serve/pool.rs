@@ -6,7 +6,7 @@
 use super::http::Exchange;
 use super::worker::{self, DEADLINE, PROGRESS};
 use crate::error::Error;
-use crate::words::size;
+use crate::text::size;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::words::{clean, shortened};
+use crate::text::{clean, shortened};
 use serde_json::{Value as Json, json};
 use unmaze_search::Options;
 

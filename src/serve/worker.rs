@@ -5,7 +5,7 @@
 use super::bench::Bench;
 use super::params::Draft;
 use crate::error::{Error, Mistake, Result};
-use crate::words::{clean, shortened};
+use crate::text::{clean, shortened};
 use serde_json::{Value as Json, json};
 use std::io::{self, BufRead, Write};
 use std::sync::{Arc, mpsc};

@@ -4,7 +4,7 @@ use super::StateGraph;
 use super::picture::Shading;
 use crate::picture::Colour;
 use crate::picture::svg::escape;
-use crate::words::clean;
+use crate::text::clean;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 use unmaze_search::Link;

@@ -3,21 +3,13 @@
 pub mod formats;
 pub mod picture;
 
+use crate::analyze::Survey;
+use crate::error::Result;
 use crate::picture::{Point, layout};
-use unmaze_compile::{Program, Trouble};
+use crate::puzzle::Puzzle;
+use unmaze_compile::Program;
 use unmaze_lang::Value;
-use unmaze_search::{Edges, Error, Extent, Graph, Link, Space, Stage};
-
-/// Runs a search, and again with wider numbers if one outgrew its bits. `program` is left as the one that ran.
-pub fn with_room<T>(program: &mut Program, search: impl Fn(&Program) -> Result<T, Error>) -> Result<T, Error> {
-    match search(program) {
-        Err(Error::Fault(site)) if program.explain(&site.state, site.stage == Stage::Goal) == Trouble::TooNarrow => {
-            *program = program.widened();
-            search(program)
-        }
-        outcome => outcome,
-    }
-}
+use unmaze_search::{Extent, Graph, Link, Options};
 
 /// The states that can be reached, numbered from the start, 0, in order of distance.
 pub struct StateGraph {
@@ -30,33 +22,14 @@ pub struct StateGraph {
 }
 
 impl StateGraph {
-    /// Works out the distances and traps of a graph that was built from `program`.
-    pub fn of(program: &Program, graph: Graph) -> StateGraph {
-        let (to_goal, hints) = (graph.distances_to_goal(), graph.hints());
-        let traps = to_goal.iter().map(|left| left.is_none() && program.model().goal.is_some()).collect();
-        let mut whole = StateGraph { program: program.clone(), graph, to_goal, hints, traps };
-        if !whole.is_complete() {
-            whole.pardon();
-        }
-        whole
-    }
-
-    /// A state that can reach the edge of a partial graph is not proved to be a trap.
-    fn pardon(&mut self) {
-        let mut arrivals = vec![Vec::new(); self.graph.states()];
-        self.links().for_each(|(from, link)| arrivals[link.to as usize].push(from));
-        let mut found = Edges::default();
-        let is_open = |&state: &u32| {
-            found.clear();
-            let fails = self.program.moves(self.graph.state(state), &mut found).is_err();
-            fails || found.edges.len() > self.graph.links(state).len()
-        };
-        let mut open: Vec<u32> = self.states().filter(|&state| self.is_trap(state)).filter(is_open).collect();
-        while let Some(state) = open.pop() {
-            if std::mem::take(&mut self.traps[state as usize]) {
-                open.extend(&arrivals[state as usize]);
-            }
-        }
+    /// As much of a puzzle's graph as the limits allow.
+    pub fn of(puzzle: &Puzzle, options: &Options) -> Result<StateGraph> {
+        let (program, graph) = puzzle.graph(options)?;
+        let (survey, has_goal) = (Survey::new(program, &graph), puzzle.model().goal.is_some());
+        let to_goal = survey.numbers().map(|number| survey.left(number)).collect();
+        let hints = survey.numbers().map(|number| survey.nearer(number).next().copied()).collect();
+        let traps = survey.numbers().map(|number| has_goal && survey.is_trap(number)).collect();
+        Ok(StateGraph { program: program.clone(), graph, to_goal, hints, traps })
     }
 
     pub fn is_complete(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::StateGraph;
 use crate::picture::svg::{self, Short};
 use crate::picture::{Bounds, Colour, Label, Outline, Point};
-use crate::words::{counted, thousands};
+use crate::text::{counted, thousands};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;

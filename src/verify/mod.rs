@@ -7,8 +7,9 @@ mod reading;
 mod trail;
 
 use crate::error::{Error, Place, Result};
-use crate::puzzle::{Puzzle, reached_by};
-use crate::words::thousands;
+use crate::puzzle::Puzzle;
+use crate::puzzle::route::reached_by;
+use crate::text::thousands;
 use labels::Labels;
 use std::collections::{BTreeMap, HashSet};
 use trail::Trail;

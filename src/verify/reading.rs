@@ -6,7 +6,7 @@ use super::labels::{Labels, tidy};
 use super::{Front, Pick, Played, Trail};
 use crate::error::{Error, Place, Result};
 use crate::puzzle::Puzzle;
-use crate::words::{shortened, some_of};
+use crate::text::{shortened, some_of};
 use std::ops::Range;
 use std::rc::Rc;
 use unmaze_lang::tree::{Form, Op};

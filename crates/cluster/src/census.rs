@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use unmaze_search::{Census, Extent, Layer, Limit, Options, Purpose, Space, Stage};
+use unmaze_search::internal::{Clock, Purpose};
+use unmaze_search::{Census, Extent, Layer, Limit, Options, Space, Stage};
 
 use crate::Error;
 use crate::layers::{Layers, Step};
@@ -10,10 +11,10 @@ use crate::team::{Halt, Team};
 use crate::trace::fault;
 
 pub(crate) fn explore(team: &mut Team, space: &dyn Space, options: &Options) -> Result<Census, Error> {
-    let mut census = Census { extent: Extent::Complete, layers: vec![], states: 0, farthest: vec![], notes: vec![] };
+    let (mut census, clock) = (Census::empty(Extent::Complete), Clock::start(&options.limits));
     let mut layers = match Layers::new(team, space, options, Purpose::Census)? {
         Ok(layers) => layers,
-        Err(limit) => return Ok(Census { extent: Extent::Limit(limit), ..census }),
+        Err(limit) => return Ok(Census::empty(Extent::Limit(limit))),
     };
     let end = grow(&mut layers, usize::MAX);
     let is_faulty = matches!(end, Ok(Step::Faulted));
@@ -29,7 +30,7 @@ pub(crate) fn explore(team: &mut Team, space: &dyn Space, options: &Options) -> 
     census.states = layers.states();
     drop(layers);
     if is_faulty {
-        census.extent = Extent::Limit(locate_fault(team, space, options, census.layers.len() - 1)?);
+        census.extent = Extent::Limit(locate_fault(team, space, &clock.remaining(options), census.layers.len() - 1)?);
     }
     Ok(census)
 }

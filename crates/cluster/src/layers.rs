@@ -1,9 +1,9 @@
 //! The search forward. Each peer expands its share of a layer, and sends each successor to its owner.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use unmaze_search::{Cursor, LayerStore, Limit, Options, Progress, Purpose, Space, Stop};
+use unmaze_search::internal::{Clock, Cursor, LayerStore, Purpose, Stop};
+use unmaze_search::{Limit, Options, Progress, Space};
 
 use crate::Error;
 use crate::owner::owner;
@@ -39,7 +39,7 @@ pub(crate) struct Layers<'a> {
     pub last: Option<Batches>,
     pub notes: Vec<String>,
     store: LayerStore<'a>,
-    began: Instant,
+    clock: Clock,
     reported: Instant,
 }
 
@@ -56,18 +56,18 @@ impl<'a> Layers<'a> {
             Err(stop) => return team.settle(stop.into()).map(Err),
         };
         let notes = vec![format!("breadth-first search on {} processes", team.size())];
-        let (words, began) = (space.words(), Instant::now());
+
         Ok(Ok(Layers {
             team,
             space,
             options,
-            words,
+            words: space.words(),
             sizes: Vec::new(),
             last: None,
             notes,
             store,
-            began,
-            reported: began,
+            clock: Clock::start(&options.limits),
+            reported: Instant::now(),
         }))
     }
 
@@ -163,7 +163,7 @@ impl<'a> Layers<'a> {
     pub fn visit(&self, depth: usize, each: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
         let mut batches = self.batches(depth);
         while let Some(batch) = self.next_batch(&mut batches)? {
-            self.watch()?;
+            self.clock.check()?;
             each(batch)?;
         }
         Ok(())
@@ -182,7 +182,7 @@ impl<'a> Layers<'a> {
 
     /// Says whether any peer has more to expand.
     fn expand_round(&mut self, batches: &mut Batches, is_faulty: &mut bool) -> Result<bool, Halt> {
-        self.watch()?;
+        self.clock.check().map_err(Stop::Limit)?;
         self.report();
         let (peers, words) = (self.team.size(), self.words);
         let (mut parcels, mut successors) = (vec![Vec::new(); peers], Vec::new());
@@ -220,18 +220,11 @@ impl<'a> Layers<'a> {
         if self.options.limits.max_states.is_some_and(|most| states > most) { Err(Limit::States) } else { Ok(()) }
     }
 
-    fn watch(&self) -> Result<(), Stop> {
-        let limits = &self.options.limits;
-        if limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
-            return Err(Limit::Cancelled.into());
-        }
-        if limits.time.is_some_and(|time| self.began.elapsed() >= time) { Err(Limit::Time.into()) } else { Ok(()) }
-    }
-
     fn report(&mut self) {
         if let Some(report) = self.team.reporter.as_ref().filter(|_| self.reported.elapsed() >= REPORT_EVERY) {
-            let ((memory, disk), elapsed) = (self.store.usage(), self.began.elapsed());
-            report(&Progress { depth: self.depth() as u64, states: self.states(), memory, disk, elapsed });
+            let ((memory, disk), elapsed) = (self.store.usage(), self.clock.elapsed());
+            let (depth, states) = (self.depth() as u64, self.states());
+            report(&Progress { depth, states, memory, disk, elapsed, ..Progress::default() });
             self.reported = Instant::now();
         }
     }

@@ -7,6 +7,8 @@
 //! - A state's *owner* is the peer that its hash names. A peer's *share* is the states that it owns.
 //! - In a *round* every peer sends one *parcel* of words to every peer, and waits for one from each.
 //!
+//! This crate is a part of `unmaze`, and its interface changes with it.
+//!
 //! From the bottom up: `handshake` and `meeting` make the connections, `wire` watches them, `mesh` runs rounds over
 //! them on timely, `team` makes peers stop together, `layers` searches forward, and `trace` finds routes.
 
@@ -25,7 +27,8 @@ mod wire;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use unmaze_search::{Answer, Census, Options, Space, default_memory};
+use unmaze_search::internal::default_memory;
+use unmaze_search::{Answer, Census, Options, Space};
 
 pub use error::{Error, Loss};
 pub use handshake::{Terms, random_secret};

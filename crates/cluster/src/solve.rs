@@ -1,6 +1,7 @@
 //! The shortest solution. A goal outranks a fault in its own layer, as in one process.
 
-use unmaze_search::{Answer, Limit, Options, Purpose, Routes, Space, Stage, Status};
+use unmaze_search::internal::Purpose;
+use unmaze_search::{Answer, Limit, Options, Routes, Space, Stage, Status};
 
 use crate::Error;
 use crate::layers::{Layers, Step};

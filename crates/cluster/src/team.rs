@@ -3,7 +3,8 @@
 //! The last word of a parcel is a flag. A peer that meets a limit or an error spends its next round on saying so, and
 //! the others learn of it in theirs, whatever they meant it for. So every search ends with a round.
 
-use unmaze_search::{Limit, Reporter, Stop};
+use unmaze_search::internal::Stop;
+use unmaze_search::{Limit, Reporter};
 
 use crate::Error;
 use crate::mesh::Mesh;
@@ -125,7 +126,7 @@ fn limit_to_words(limit: Limit) -> [u64; 2] {
         Limit::Time => [2, 0],
         Limit::Memory(bytes) => [3, bytes],
         Limit::Disk(bytes) => [4, bytes],
-        Limit::Cancelled => [5, 0],
+        _ => [5, 0],
     }
 }
 

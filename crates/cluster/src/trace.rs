@@ -6,7 +6,8 @@
 
 use std::collections::HashMap;
 
-use unmaze_search::{BigUint, Edges, FaultSite, Limit, Route, Stage, Stop, default_memory};
+use unmaze_search::internal::{Stop, default_memory};
+use unmaze_search::{BigUint, Edges, FaultSite, Limit, Route, Stage};
 
 use crate::Error;
 use crate::layers::Layers;
@@ -56,12 +57,7 @@ pub(crate) fn trace(layers: &mut Layers, is_wanted: &dyn Fn(&[u64]) -> bool, cou
 /// The error for the first route to a state of the last layer in which one of these stages fails.
 pub(crate) fn fault(layers: &mut Layers, stages: &[Stage]) -> Halt {
     let space = layers.space;
-    let failing = |state: &[u64]| {
-        stages.iter().copied().find(|stage| match stage {
-            Stage::Goal => space.is_goal(state).is_err(),
-            Stage::Moves => space.moves(state, &mut Edges::default()).is_err(),
-        })
-    };
+    let failing = |state: &[u64]| Stage::failing(stages, space, state);
     match trace(layers, &|state| failing(state).is_some(), false) {
         Ok(Traced { route, state, .. }) => {
             let stage = failing(&state).expect("the route ends at a faulty state");

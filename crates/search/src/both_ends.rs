@@ -171,13 +171,10 @@ impl Meeting<'_> {
     /// Puts the routes of at most `bound` moves into `answer`, and says whether they are all that is wanted.
     fn trace(&self, want: Want, bound: u64, answer: &mut Answer) -> Result<bool, Halt> {
         let corridor = Corridor { space: self.space, parts: [&self.approaches(bound), &self.sides[1].index] };
-        let limits = &self.watch.options.limits;
+        let limits = self.watch.clock.remaining(self.watch.options).limits;
         let longest = limits.max_length.map_or(bound, |most| most.min(bound));
-        let limits = Limits {
-            max_length: Some(longest).filter(|&longest| longest < u64::MAX),
-            max_states: None,
-            ..limits.clone()
-        };
+        let limits =
+            Limits { max_length: Some(longest).filter(|&longest| longest < u64::MAX), max_states: None, ..limits };
         let mut inside = solve(&corridor, want, &limits.into()).map_err(|_| Halt::GiveWay)?;
         let routes: Vec<_> =
             inside.routes.by_ref().take(if want == Want::All { MOST_LISTED + 1 } else { usize::MAX }).collect();

@@ -31,7 +31,7 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(space: &'a dyn Space, options: &'a Options) -> Self {
-        let (lanes, watch) = (crew::lanes(options.limits.threads), Watch::new(options));
+        let (lanes, watch) = (crew::thread_count(options.limits.threads), Watch::new(options));
         Context {
             space,
             words: space.words(),

@@ -9,8 +9,8 @@ const STATES_PER_THREAD: u64 = 4096;
 
 const MOST_LANES: usize = 256;
 
-/// The number of lanes for a limit on threads.
-pub(crate) fn lanes(threads: Option<usize>) -> usize {
+/// The number of threads that a limit allows: by default, one for each core.
+pub fn thread_count(threads: Option<usize>) -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     let cores = || *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
     threads.unwrap_or_else(cores).clamp(1, MOST_LANES)

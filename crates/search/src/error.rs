@@ -3,15 +3,26 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::{Limit, Route};
+use crate::{Edges, Limit, Route, Space};
 
 /// What the search was asking of a state when the rules failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// [`Space::is_goal`](crate::Space::is_goal).
+    /// [`Space::is_goal`].
     Goal,
-    /// [`Space::moves`](crate::Space::moves).
+    /// [`Space::moves`].
     Moves,
+}
+
+impl Stage {
+    /// The first of `stages` in which the rules fail in `state`.
+    #[doc(hidden)]
+    pub fn failing(stages: &[Stage], space: &dyn Space, state: &[u64]) -> Option<Stage> {
+        stages.iter().copied().find(|stage| match stage {
+            Stage::Goal => space.is_goal(state).is_err(),
+            Stage::Moves => space.moves(state, &mut Edges::default()).is_err(),
+        })
+    }
 }
 
 /// The nearest state in which the rules fail.
@@ -27,6 +38,7 @@ pub struct FaultSite {
 
 /// Why a checkpoint was refused. The folder is left as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CheckpointProblem {
     /// Another run is using the folder.
     InUse,
@@ -49,6 +61,7 @@ pub enum CheckpointProblem {
 
 /// A search could not give an answer.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Error {
     /// The rules fail in a reachable state.
     Fault(FaultSite),

@@ -42,6 +42,7 @@
 
 mod both_ends;
 mod checkpoint;
+mod clock;
 mod context;
 mod crew;
 mod distance;
@@ -58,14 +59,24 @@ mod space;
 mod store;
 mod watch;
 
-pub use both_ends::{Backward, solve_from_both_ends};
-pub use checkpoint::Purpose;
-pub use error::{CheckpointProblem, Error, FaultSite, Stage, Stop};
+use error::Stop;
+pub use error::{CheckpointProblem, Error, FaultSite, Stage};
 pub use graph::{Graph, Link};
-pub use guided::{Bound, DEAD, Guide, Strategy, Strides, solve_guided};
-pub use layered::{Cursor, LayerStore, explore, solve};
-pub use memory::budget::default_memory;
+pub use layered::{explore, solve};
 pub use num_bigint::BigUint;
-pub use options::{Checkpoint, DEFAULT_DISK, Limits, Options, Progress, Reporter, StoreKind, Want};
+pub use options::{Checkpoint, Limits, Options, Progress, Reporter, StoreKind, Want};
 pub use outcome::{Answer, Census, Extent, Layer, Limit, Route, Routes, Status};
 pub use space::{Edge, Edges, Fault, Horizon, Ranking, Space};
+
+/// What only the other crates of unmaze may use. It changes with them, in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::both_ends::{Backward, solve_from_both_ends};
+    pub use crate::checkpoint::Purpose;
+    pub use crate::clock::Clock;
+    pub use crate::crew::thread_count;
+    pub use crate::error::Stop;
+    pub use crate::guided::{Bound, DEAD, Guide, Strategy, Strides, solve_guided};
+    pub use crate::layered::{Cursor, LayerStore};
+    pub use crate::memory::budget::default_memory;
+}

@@ -5,11 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-/// The bytes of disk that a search may fill when [`Limits::disk`] is not given: 4 GiB.
-pub const DEFAULT_DISK: u64 = 4 << 30;
+/// The bytes of disk that a search may fill when [`Limits::disk`] is not given.
+pub(crate) const DEFAULT_DISK: u64 = 4 << 30;
+
+/// The type of a field that callers cannot name. They must write `..Default::default()`, so a struct can gain fields.
+/// `#[non_exhaustive]` would forbid that form too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct More(());
 
 /// Which solutions to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Want {
     /// The first shortest route.
     One,
@@ -21,7 +27,7 @@ pub enum Want {
     First(usize),
 }
 
-/// When a search gives up.
+/// When a search gives up. Write `Limits { time: Some(time), ..Limits::default() }`.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     /// The greatest length of route to consider, in units of cost.
@@ -30,18 +36,21 @@ pub struct Limits {
     pub max_states: Option<u64>,
     /// The longest that the search may run.
     pub time: Option<Duration>,
-    /// Bytes of memory. By default, [`default_memory`](crate::default_memory).
+    /// Bytes of memory. By default, three quarters of what is free.
     pub memory: Option<u64>,
-    /// Bytes of disk to use once memory is full. By default, [`DEFAULT_DISK`]; 0 keeps the search off the disk.
+    /// Bytes of disk to use once memory is full. By default, 4 GiB; 0 keeps the search off the disk.
     pub disk: Option<u64>,
     /// By default, one for each core. A small search starts none.
     pub threads: Option<usize>,
     /// Set it to stop the search soon, as on Ctrl-C.
     pub cancel: Option<Arc<AtomicBool>>,
+    #[doc(hidden)]
+    pub _more: More,
 }
 
 /// A way to keep the states that have been seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StoreKind {
     /// One hash table on one thread. Every search starts here.
     Small,
@@ -75,6 +84,8 @@ pub struct Progress {
     pub disk: u64,
     /// The time since the search began.
     pub elapsed: Duration,
+    #[doc(hidden)]
+    pub _more: More,
 }
 
 /// Hears of progress about ten times a second, from any of the search's threads.
@@ -93,6 +104,8 @@ pub struct Options {
     pub scratch: Option<PathBuf>,
     /// Who hears of progress.
     pub progress: Option<Reporter>,
+    #[doc(hidden)]
+    pub _more: More,
 }
 
 impl From<Limits> for Options {

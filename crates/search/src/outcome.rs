@@ -15,6 +15,7 @@ pub struct Route {
 
 /// The limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     /// [`Limits::max_length`](crate::Limits::max_length).
     Length,
@@ -28,6 +29,20 @@ pub enum Limit {
     Disk(u64),
     /// [`Limits::cancel`](crate::Limits::cancel) was set.
     Cancelled,
+}
+
+impl Limit {
+    /// One word for it: `moves`, `states`, `time`, `memory`, `disk` or `interrupted`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Limit::Length => "moves",
+            Limit::States => "states",
+            Limit::Time => "time",
+            Limit::Memory(_) => "memory",
+            Limit::Disk(_) => "disk",
+            Limit::Cancelled => "interrupted",
+        }
+    }
 }
 
 /// How a search for solutions ended.
@@ -46,6 +61,7 @@ pub struct Routes<'a>(Box<dyn Iterator<Item = Route> + Send + 'a>);
 
 impl<'a> Routes<'a> {
     /// Wraps any source of routes.
+    #[doc(hidden)]
     pub fn new(routes: impl IntoIterator<Item = Route, IntoIter: Send + 'a>) -> Self {
         Routes(Box::new(routes.into_iter()))
     }
@@ -67,6 +83,7 @@ impl fmt::Debug for Routes<'_> {
 
 /// The result of [`solve`](crate::solve).
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Answer<'a> {
     /// How the search ended.
     pub status: Status,
@@ -86,6 +103,7 @@ pub struct Answer<'a> {
 
 impl Answer<'_> {
     /// An answer with no route in it.
+    #[doc(hidden)]
     pub fn without_route(status: Status, none_within: Option<u64>, states: u64, notes: Vec<String>) -> Self {
         Answer { status, best: None, count: None, routes: Routes::new([]), none_within, states, notes }
     }
@@ -113,6 +131,7 @@ pub struct Layer {
 
 /// The result of [`explore`](crate::explore).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Census {
     /// How much was counted.
     pub extent: Extent,
@@ -129,6 +148,12 @@ pub struct Census {
 impl Census {
     /// The most states that `farthest` holds.
     pub const FARTHEST: usize = 8;
+
+    /// A census that has counted nothing.
+    #[doc(hidden)]
+    pub fn empty(extent: Extent) -> Census {
+        Census { extent, layers: Vec::new(), states: 0, farthest: Vec::new(), notes: Vec::new() }
+    }
 
     /// The distance of the last layer.
     pub fn radius(&self) -> u64 {

@@ -52,6 +52,7 @@ impl Edges {
 
 /// How far back a move can lead, and so which old layers a search may forget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Horizon {
     /// A move may return to any earlier layer.
     Unknown,

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Clock;
 use crate::memory::budget::Budget;
 use crate::{Limit, Options, Progress};
 
@@ -13,7 +14,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 pub(crate) struct Watch<'a> {
     pub options: &'a Options,
     pub budget: Arc<Budget>,
-    began: Instant,
+    pub clock: Clock,
     progress: Mutex<Progress>,
     next_report_ms: AtomicU64,
     winding_up: AtomicBool,
@@ -25,7 +26,7 @@ impl<'a> Watch<'a> {
         Watch {
             options,
             budget: Budget::new(options.limits.memory),
-            began: Instant::now(),
+            clock: Clock::start(&options.limits),
             progress: Mutex::default(),
             winding_up: AtomicBool::new(false),
             next_report_ms,
@@ -46,24 +47,17 @@ impl<'a> Watch<'a> {
 
     /// Looks at the clock and the cancel flag. Call it every few thousand states.
     pub fn check(&self) -> Result<(), Limit> {
-        let Options { limits, progress, .. } = self.options;
         if self.winding_up.load(Relaxed) {
             return Ok(());
         }
-        if limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
-            return Err(Limit::Cancelled);
-        }
-        if limits.time.is_none() && progress.is_none() {
-            return Ok(());
-        }
-        let elapsed = self.began.elapsed();
-        if let Some(report) = progress
+        if let Some(report) = &self.options.progress
+            && let elapsed = self.clock.elapsed()
             && elapsed.as_millis() as u64 >= self.next_report_ms.load(Relaxed)
             && let Ok(figures) = self.progress.try_lock()
         {
             self.next_report_ms.store((elapsed + REPORT_EVERY).as_millis() as u64, Relaxed);
             report(&Progress { elapsed, ..*figures });
         }
-        if limits.time.is_some_and(|time| elapsed >= time) { Err(Limit::Time) } else { Ok(()) }
+        self.clock.check()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::levels::read_text;
-use crate::words::shortened;
+use crate::text::shortened;
 use std::path::Path;
 
 /// The environment variable that holds the secret.

@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use std::path::PathBuf;
 use std::time::Duration;
 use unmaze_cluster::{Cluster, Seat};
-use unmaze_search::{Options, Space, default_memory};
+use unmaze_search::internal::default_memory;
+use unmaze_search::{Options, Space};
 
 const HEADING: &str = "Cluster";
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -25,7 +25,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use task::Pieces;
 use tokens::{TokenSet, Tokens};
-use unmaze_search::{Bound, DEAD, Space, Strides};
+use unmaze_search::Space;
+use unmaze_search::internal::{Bound, DEAD, Strides};
 use walks::Walks;
 
 /// A table's entries that are built, or read from disk, in the time that a search takes over one state.

@@ -7,7 +7,7 @@ use crate::ground::{Rule, Slots};
 use crate::layout::{Field, low_bits};
 use multiversion::multiversion;
 use std::sync::Arc;
-use unmaze_search::DEAD;
+use unmaze_search::internal::DEAD;
 
 /// The tables whose indices are worked out together.
 const LANES: usize = 8;

@@ -12,7 +12,7 @@ use crate::ir::MOST_ROOT_VALUES;
 use crate::layout::{Field, low_bits};
 use std::ops::Range;
 use std::sync::Arc;
-use unmaze_search::DEAD;
+use unmaze_search::internal::DEAD;
 
 const MOST_TOKENS: usize = 64;
 const MOST_CONTEXTS: u32 = 512;

@@ -6,7 +6,8 @@ use super::task::before;
 use crate::ground::{Change, Codes, Ground, Rule, Slot};
 use crate::ir::MOST_ROOT_VALUES;
 use hashbrown::HashMap;
-use unmaze_search::{Edges, Fault, Space, Strides};
+use unmaze_search::internal::Strides;
+use unmaze_search::{Edges, Fault, Space};
 
 const MOST_PLACES: usize = MOST_ROOT_VALUES as usize;
 

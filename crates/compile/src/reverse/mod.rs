@@ -12,7 +12,8 @@ use crate::run::{Kernel, Output, Tables};
 use crate::schedule::schedule;
 use crate::{Engine, Program};
 use solver::Solver;
-use unmaze_search::{Backward, Edges, Fault, Space};
+use unmaze_search::internal::Backward;
+use unmaze_search::{Edges, Fault, Space};
 
 const MOST_GOALS: usize = 4096;
 /// The most ways back, over all move instances.

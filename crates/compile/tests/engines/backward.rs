@@ -4,7 +4,8 @@ use crate::agreement::seeds;
 use crate::random_model::random_model;
 use crate::{model, program, reachable};
 use unmaze_compile::{Engine, Reversed};
-use unmaze_search::{Answer, Backward, Limits, Options, Route, Space, Status, Want, solve, solve_from_both_ends};
+use unmaze_search::internal::{Backward, solve_from_both_ends};
+use unmaze_search::{Answer, Limits, Options, Route, Space, Status, Want, solve};
 
 const DOOMSDAY: &str = "
     enum Room { left, middle, right }

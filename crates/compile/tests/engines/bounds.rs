@@ -4,7 +4,8 @@ use crate::random_model::random_model;
 use crate::{model, program};
 use unmaze_compile::{Effort, Engine, Guidance, Program};
 use unmaze_lang::{Model, Setting, Syntax};
-use unmaze_search::{Bound, DEAD, Extent, Graph, Guide, Limits, Options, Space, Strategy, Want, solve, solve_guided};
+use unmaze_search::internal::{Bound, DEAD, Guide, Strategy, solve_guided};
+use unmaze_search::{Extent, Graph, Limits, Options, Space, Want, solve};
 
 fn bundled(name: &str, settings: &[(&str, &str)], more: &str) -> Model {
     let source = std::fs::read_to_string(format!("{}/../../puzzles/{name}.maze", env!("CARGO_MANIFEST_DIR"))).unwrap();

@@ -4,7 +4,7 @@
 
 use hashbrown::HashMap;
 
-use super::build::{Builder, Goals, Halt};
+use super::builder::{Builder, Goals, Halt};
 use super::loopless::Corridor;
 use super::{Arrivals, Graph, Link};
 use crate::distance::Distance;

@@ -1,17 +1,16 @@
 //! A space with every state and move written out, for maps, hints and analysis.
 
-mod build;
+mod arrivals;
+mod builder;
 pub(crate) mod first;
 pub(crate) mod loopless;
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use crate::distance::Distance;
 use crate::index::Index;
 use crate::watch::Watch;
 use crate::{Error, Extent, Limit, Options, Route, Space};
-use build::{Builder, Goals, Halt};
+use arrivals::Arrivals;
+use builder::{Builder, Goals, Halt};
 
 /// A move in a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,49 +157,3 @@ impl Graph {
 
 /// No state, or no link.
 const NONE: u32 = u32::MAX;
-
-/// The links that arrive at each state, as linked lists that can grow with the graph.
-#[derive(Default)]
-struct Arrivals {
-    /// For each state, the last link that arrives there.
-    last: Vec<u32>,
-    /// For each link, the state that it leaves and the link before it in its list.
-    before: Vec<(u32, u32)>,
-    /// Links that did not yet lead anywhere.
-    waiting: Vec<u32>,
-    states_done: u32,
-}
-
-impl Arrivals {
-    fn catch_up(&mut self, graph: &Graph) {
-        self.last.resize(graph.states(), NONE);
-        let known = self.before.len() as u32;
-        for from in self.states_done..graph.offsets.len() as u32 - 1 {
-            self.before.extend(graph.links(from).iter().map(|_| (from, NONE)));
-            self.states_done += 1;
-        }
-        for link in std::mem::take(&mut self.waiting).into_iter().chain(known..self.before.len() as u32) {
-            match self.last.get_mut(graph.links[link as usize].to as usize) {
-                Some(last) => self.before[link as usize].1 = std::mem::replace(last, link),
-                None => self.waiting.push(link),
-            }
-        }
-    }
-
-    /// Dijkstra's algorithm, backward. `improves` records a state's distance, and says if it is the best so far.
-    fn walk_back(
-        &self,
-        graph: &Graph,
-        goals: impl Iterator<Item = u32>,
-        mut improves: impl FnMut(u32, Distance) -> bool,
-    ) {
-        let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((Distance::ZERO, goal))).collect();
-        while let Some(Reverse((distance, number))) = queue.pop() {
-            let mut link = if improves(number, distance) { self.last[number as usize] } else { NONE };
-            while let Some(&(from, before)) = self.before.get(link as usize) {
-                queue.push(Reverse((distance.after(graph.links[link as usize].cost), from)));
-                link = before;
-            }
-        }
-    }
-}

@@ -30,7 +30,7 @@ pub(super) fn search(
     }
     quest.raise_threshold(estimate[0].into());
     // Threads do not share what they remember, so they gain little where A* found that states recur.
-    let lanes = if known.is_some() { 1 } else { crew::lanes(quest.watch.options.limits.threads) };
+    let lanes = if known.is_some() { 1 } else { crew::thread_count(quest.watch.options.limits.threads) };
     let mut descents = Lockers::new(lanes, |_| Descent::new(quest, known));
     loop {
         quest.check()?;

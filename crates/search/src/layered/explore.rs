@@ -28,7 +28,10 @@ pub fn explore(space: &dyn Space, options: &Options) -> Result<Census, Error> {
     }
     frontier.layer = Arc::default();
     let extent = match end {
-        Ok(Step::Faulted) => Extent::Limit(locate_fault(space, options, frontier.distance).into_limit()?),
+        Ok(Step::Faulted) => {
+            let options = context.watch.clock.remaining(options);
+            Extent::Limit(locate_fault(space, &options, frontier.distance).into_limit()?)
+        }
         Ok(_) => Extent::Complete,
         Err(Stop::Limit(Limit::Length)) => Extent::Partial,
         Err(stop) => Extent::Limit(stop.into_limit()?),

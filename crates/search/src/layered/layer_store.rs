@@ -16,7 +16,7 @@ use crate::{Options, Space, Stop};
 /// It never asks the space for a move, and leaves the limits on length and states to its caller. A layer may be empty.
 ///
 /// ```
-/// # use unmaze_search::*;
+/// # use unmaze_search::{internal::*, *};
 /// # struct Numbers;
 /// # impl Space for Numbers {
 /// #     fn start(&self) -> Vec<u64> { vec![0] }

@@ -12,9 +12,7 @@ use crate::crew::{self, Lockers};
 use crate::distance::Distance;
 use crate::graph::first::first;
 use crate::packed::pile::Pile;
-use crate::{
-    Answer, CheckpointProblem, Edges, Error, FaultSite, Limit, Options, Routes, Space, Stage, Status, Stop, Want,
-};
+use crate::{Answer, CheckpointProblem, Error, FaultSite, Limit, Options, Routes, Space, Stage, Status, Stop, Want};
 
 /// Finds the shortest solutions, or proves that there are none, or says how far it got.
 ///
@@ -151,22 +149,12 @@ impl<'c> Solver<'c> {
     /// The first route to a state of the frontier in which one of these stages fails.
     fn fault(&mut self, stages: &[Stage]) -> Result<FaultSite, Stop> {
         let (space, words) = (self.context.space, self.context.words);
-        let failing = |state: &[u64], found: &mut Edges| {
-            found.clear();
-            stages.iter().copied().find(|stage| match stage {
-                Stage::Goal => space.is_goal(state).is_err(),
-                Stage::Moves => space.moves(state, found).is_err(),
-            })
-        };
+        let failing = |state: &[u64]| Stage::failing(stages, space, state);
         let faulty = |batch: &[u64], out: &mut Vec<u32>| {
-            let mut found = Edges::default();
-            out.extend(
-                (0..).zip(batch.chunks(words)).filter_map(|(at, state)| failing(state, &mut found).and(Some(at))),
-            );
+            out.extend((0..).zip(batch.chunks(words)).filter_map(|(at, state)| failing(state).and(Some(at))));
         };
         let (route, state) = first_route(self.context, &self.trace(&faulty, false)?.useful)?;
-        let stage = failing(&state, &mut Edges::default());
-        let stage = stage.ok_or_else(|| unfounded(self.context, "the route ends at a faulty state"))?;
+        let stage = failing(&state).ok_or_else(|| unfounded(self.context, "the route ends at a faulty state"))?;
         Ok(FaultSite { route, state, stage })
     }
 }

@@ -6,13 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::{DEFAULT_DISK, Error, Limit, Options, Stop};
+use crate::options::DEFAULT_DISK;
+use crate::{Error, Limit, Options, Stop};
 
-/// Space is handed out in multiples of this, which keeps the gaps few.
+/// Room is handed out in multiples of this, which keeps the gaps few.
 const GRAIN: u64 = 256;
 
+/// Which bytes of the file are in use.
 #[derive(Debug, Default)]
-struct Space {
+struct Extents {
     /// The file's length.
     end: u64,
     /// Bytes in other files that count against the same limit.
@@ -23,7 +25,7 @@ struct Space {
     cursor: u64,
 }
 
-impl Space {
+impl Extents {
     /// The first gap that fits among the next few. Looking at all of them would take quadratic time.
     fn reuse(&mut self, len: u64) -> Option<u64> {
         let mut fit = None;
@@ -56,19 +58,19 @@ pub(crate) struct Spill {
     pub limit: u64,
     folder: Option<PathBuf>,
     file: OnceLock<(File, PathBuf)>,
-    space: Mutex<Space>,
+    extents: Mutex<Extents>,
 }
 
 impl Spill {
     pub fn new(options: &Options) -> Arc<Spill> {
         let limit = options.limits.disk.unwrap_or(DEFAULT_DISK);
-        Arc::new(Spill { limit, folder: options.scratch.clone(), file: OnceLock::new(), space: Mutex::default() })
+        Arc::new(Spill { limit, folder: options.scratch.clone(), file: OnceLock::new(), extents: Mutex::default() })
     }
 
     /// The disk in use, which is also the most that the temporary file has needed.
     pub fn used(&self) -> u64 {
-        let space = self.space.lock().unwrap();
-        space.end + space.elsewhere
+        let extents = self.extents.lock().unwrap();
+        extents.end + extents.elsewhere
     }
 
     pub fn is_in_use(&self) -> bool {
@@ -77,30 +79,30 @@ impl Spill {
 
     /// The folder of the temporary file and its length, if there is one.
     pub fn usage(&self) -> Option<(&Path, u64)> {
-        self.file.get().map(|(_, folder)| (folder.as_path(), self.space.lock().unwrap().end))
+        self.file.get().map(|(_, folder)| (folder.as_path(), self.extents.lock().unwrap().end))
     }
 
     /// Counts a checkpoint's files against the limit.
     pub fn set_elsewhere(&self, bytes: u64) -> Result<(), Limit> {
-        self.space.lock().unwrap().elsewhere = bytes;
+        self.extents.lock().unwrap().elsewhere = bytes;
         if self.limit == 0 || self.used() <= self.limit { Ok(()) } else { Err(Limit::Disk(self.limit)) }
     }
 
     pub fn write(self: &Arc<Self>, bytes: &[u8]) -> Result<Spilled, Stop> {
         let len = (bytes.len() as u64).next_multiple_of(GRAIN);
-        let mut space = self.space.lock().unwrap();
+        let mut extents = self.extents.lock().unwrap();
         if self.file.get().is_none() {
             let _ = self.file.set(self.create()?);
         }
-        let start = match space.reuse(len) {
+        let start = match extents.reuse(len) {
             Some(start) => start,
-            None if space.end + space.elsewhere + len > self.limit => return Err(Limit::Disk(self.limit).into()),
+            None if extents.end + extents.elsewhere + len > self.limit => return Err(Limit::Disk(self.limit).into()),
             None => {
-                space.end += len;
-                space.end - len
+                extents.end += len;
+                extents.end - len
             }
         };
-        drop(space);
+        drop(extents);
         let spilled = Spilled { spill: self.clone(), start, len };
         self.access(|file| write_at(file, bytes, start))?;
         Ok(spilled)
@@ -143,8 +145,8 @@ impl Spilled {
 
 impl Drop for Spilled {
     fn drop(&mut self) {
-        if let Ok(mut space) = self.spill.space.lock() {
-            space.free(self.start, self.len);
+        if let Ok(mut extents) = self.spill.extents.lock() {
+            extents.free(self.start, self.len);
         }
     }
 }

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
+use unmaze_search::internal::*;
 use unmaze_search::*;
 
-use crate::every_way;
 use crate::puzzles::{Doomsday, Hanoi, Pegs, Puzzle};
 use crate::random::{Random, config};
+use crate::{every_way, without_notes};
 
 const HANOI: Puzzle<Hanoi> = Puzzle(Hanoi { discs: 7, pegs: 4 });
 
@@ -33,7 +34,7 @@ fn resumes(space: &dyn Space, stops: &[u64], first_way: usize) {
         };
         let (census, answer) = (explore(space, &in_folder(census)), solve(space, Want::Count, &in_folder(route)));
         let (census, answer) = (census.unwrap(), answer.unwrap());
-        (census.notes.concat().contains("resumed"), Census { notes: Vec::new(), ..census }, answer.best, answer.count)
+        (census.notes.concat().contains("resumed"), without_notes(census), answer.best, answer.count)
     };
     for (turn, &most) in stops.iter().chain(&[u64::MAX; 2]).enumerate() {
         let mut options = ways[(first_way + turn * 4) % ways.len()].clone();

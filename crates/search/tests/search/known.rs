@@ -3,14 +3,14 @@
 use unmaze_search::*;
 
 use crate::puzzles::{Doomsday, Hanoi, Pegs, Puzzle, Track};
-use crate::{describe, every_way};
+use crate::{describe, every_way, without_notes};
 
 /// Asserts that every way to search gives the same census and solutions, and returns them.
 fn agreed(space: &dyn Space) -> (Census, Route, BigUint) {
     let mut results = every_way().into_iter().map(|options| {
         let (census, answer) = (explore(space, &options).unwrap(), solve(space, Want::Count, &options).unwrap());
         assert_eq!((census.extent, answer.status), (Extent::Complete, Status::Solved), "{}", describe(&options));
-        (options, (Census { notes: Vec::new(), ..census }, answer.best.unwrap(), answer.count.unwrap()))
+        (options, (without_notes(census), answer.best.unwrap(), answer.count.unwrap()))
     });
     let (_, first) = results.next().unwrap();
     results.for_each(|(options, result)| assert_eq!(result, first, "{}", describe(&options)));

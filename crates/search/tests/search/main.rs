@@ -6,7 +6,7 @@ mod limits;
 mod puzzles;
 mod random;
 
-use unmaze_search::{Limits, Options, StoreKind};
+use unmaze_search::{Census, Limits, Options, StoreKind};
 
 /// Every way to run a search that must give the same answer: each store, one thread or several, and on disk.
 fn every_way() -> Vec<Options> {
@@ -22,4 +22,10 @@ fn every_way() -> Vec<Options> {
 
 fn describe(options: &Options) -> String {
     format!("{:?} {:?}", options.store, options.limits)
+}
+
+/// The part of a census that is the same on any store.
+fn without_notes(mut census: Census) -> Census {
+    census.notes.clear();
+    census
 }

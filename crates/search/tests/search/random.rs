@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use unmaze_search::{Strategy, *};
+use unmaze_search::internal::Strategy;
+use unmaze_search::internal::*;
+use unmaze_search::*;
 
-use crate::{describe, every_way};
+use crate::{describe, every_way, without_notes};
 
 /// A graph over the numbers below `moves.len()`, each disguised as a state of `words` words.
 #[derive(Clone, Debug)]
@@ -170,13 +172,10 @@ fn check(space: &Random, max_length: Option<u64>) {
     let whole = within.len() == reached.len() && !within.iter().any(|&(_, at)| space.fails(at, Stage::Moves));
     let layers: Vec<_> = within.chunk_by(|a, b| a.0.0.0 == b.0.0.0).collect();
     let farthest: BTreeSet<_> = layers[layers.len() - 1].iter().map(|&(_, at)| space.state(at)).collect();
-    let census = Census {
-        extent: if whole { Extent::Complete } else { Extent::Partial },
-        layers: layers.iter().map(|layer| Layer { distance: layer[0].0.0.0, states: layer.len() as u64 }).collect(),
-        states: within.len() as u64,
-        farthest: farthest.into_iter().take(Census::FARTHEST).collect(),
-        notes: Vec::new(),
-    };
+    let mut census = Census::empty(if whole { Extent::Complete } else { Extent::Partial });
+    census.layers = layers.iter().map(|layer| Layer { distance: layer[0].0.0.0, states: layer.len() as u64 }).collect();
+    census.states = within.len() as u64;
+    census.farthest = farthest.into_iter().take(Census::FARTHEST).collect();
     let census = first_fault(&[Stage::Moves]).map_or(Ok(census), |(_, site)| Err(site));
     let goals = || within.iter().filter(|&&(_, at)| space.is_goal(&space.state(at)) == Ok(true)).map(|(it, _)| it);
     let count = |best: (u64, u64)| goals().filter(|it| it.0 == best).map(|it| &it.2).sum::<BigUint>();
@@ -190,7 +189,7 @@ fn check(space: &Random, max_length: Option<u64>) {
 
     for mut options in every_way() {
         options.limits.max_length = max_length;
-        let counted = explore(space, &options).map(|census| Census { notes: Vec::new(), ..census });
+        let counted = explore(space, &options).map(without_notes);
         assert_eq!(counted.map_err(site), census, "{}", describe(&options));
         let solved = solve(space, Want::Count, &options).map(|it| (it.status, it.best, it.count, it.none_within));
         assert_eq!(solved.map_err(site), answer, "{}", describe(&options));

@@ -1,0 +1,114 @@
+//! `unmaze analyze`
+
+use crate::analyze::Report;
+use crate::cli::args::{LimitArgs, OutputArgs, PuzzleArgs};
+use crate::cli::job::{Job, Outcome, Task, stopped_by};
+use crate::cli::terminal::{BAD, GOOD, UNSURE};
+use crate::cli::{Exit, batch};
+use crate::error::Result;
+use crate::text::Table;
+use crate::text::{clean, clean_lines, counted, shortened};
+use std::io::Write;
+use unmaze_search::Extent;
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze analyze cast-disk
+  unmaze analyze doomsday --max-moves 30
+  unmaze analyze rush-hour boards.txt              a line for each level
+  unmaze analyze theseus --hardest > harder.txt    a level that starts where it is hardest";
+
+const LONGEST_VALUE: usize = 40;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Print only the hardest start, as a level
+    #[arg(long, conflicts_with = "json")]
+    hardest: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    batch::run(args, &args.puzzle, &args.limits, args.output)
+}
+
+impl Task for Args {
+    const FIELDS: &[&str] = Report::FIELDS;
+
+    fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
+        let report = job.puzzle.analyze(job.options)?;
+        job.explain(&report.notes);
+        let mut outcome = Outcome::of_extent(report.extent);
+        if report.is_complete() && report.goals == Some(0) {
+            outcome.exit = Exit::Failed;
+        }
+        if job.output.json {
+            writeln!(out, "{}", job.json(outcome, report.json()))?;
+        } else if self.hardest {
+            report.caveat().iter().for_each(|caveat| job.remark(caveat));
+            match &report.hardest {
+                Some(hardest) => {
+                    let length = counted(hardest.length, &report.unit);
+                    writeln!(out, "; {length}\n{}\n", clean_lines(&hardest.level))?;
+                }
+                None => job.remark("no solved state was reached, so there is no hardest start"),
+            }
+        } else {
+            write_text(job, &report, out)?;
+        }
+        Ok(outcome)
+    }
+}
+
+fn verdict(report: &Report) -> String {
+    let radius = counted(report.radius, &report.unit);
+    let verdict = match &report.solution {
+        Some(best) => {
+            let ways = shortened(&counted(&report.count, "ways"), LONGEST_VALUE).into_owned();
+            format!("{GOOD}{}{GOOD:#}, in {ways}", counted(best.length, &report.unit))
+        }
+        None if report.goals.is_none() => "no goal".to_owned(),
+        None if report.is_complete() => format!("{BAD}unsolvable{BAD:#}"),
+        None => format!("{UNSURE}no solution so far{UNSURE:#}"),
+    };
+    match report.extent {
+        Extent::Complete => verdict,
+        Extent::Partial => format!("{verdict}; measured to {radius}"),
+        Extent::Limit(limit) => format!("{verdict}; {UNSURE}{}{UNSURE:#}, after {radius}", stopped_by(limit)),
+    }
+}
+
+fn write_text(job: &Job, report: &Report, out: &mut dyn Write) -> Result<()> {
+    write!(out, "{}: {}", job.heading(), verdict(report))?;
+    if job.is_one_of_many {
+        let mut parts = vec![counted(report.states, "states")];
+        if let Some(hardest) = &report.hardest {
+            let counts = [(report.traps, "traps"), (report.choices, "choices"), (report.dead_ends, "dead ends")];
+            parts.extend(counts.map(|(count, plural)| counted(count, plural)));
+            parts.push(format!("hardest start {}", hardest.length));
+            parts.extend(report.walk.map(|walk| format!("random walk {walk:.0}")));
+        }
+        return Ok(writeln!(out, "; {}", parts.join(", "))?);
+    }
+    writeln!(out, "\n")?;
+    let mut table = Table::new(["", "", ""]);
+    for figure in report.figures() {
+        table.push([figure.name, &shortened(&figure.value, LONGEST_VALUE), &figure.meaning]);
+    }
+    table.write(out)?;
+    if let Some(caveat) = report.caveat() {
+        writeln!(out, "\n{caveat}")?;
+    }
+    let length = report.solution.as_ref().map(|best| best.length);
+    if let Some(hardest) = report.hardest.as_ref().filter(|hardest| Some(hardest.length) > length) {
+        writeln!(out, "\nThe hardest start, as a level:\n")?;
+        hardest.level.lines().try_for_each(|line| writeln!(out, "{}", clean(line)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,217 @@
+//! `unmaze draw`
+
+use crate::cli::args::{LimitArgs, PuzzleArgs};
+use crate::cli::destination::{Destination, between};
+use crate::cli::job::stopped_by;
+use crate::cli::{Exit, load, terminal};
+use crate::error::{Error, Result};
+use crate::explore::Counting;
+use crate::map::MoveMap;
+use crate::page::{self, Refusal};
+use crate::picture::story::{self, Frame};
+use crate::picture::{Artist, chart, move_map, svg};
+use crate::play::Choice;
+use crate::puzzle::Puzzle;
+use crate::puzzle::route::Step;
+use crate::text::{counted, some_of, thousands};
+use crate::verify::Verdict;
+use std::num::NonZeroUsize;
+use unmaze_lang::limits::SHAPES;
+use unmaze_search::{Extent, Status, Want};
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze draw klotski -o klotski.png
+  unmaze draw doomsday --moves \"+7 /2\" -o walk.svg
+  unmaze draw cast-disk --storyboard -o steps.png
+  unmaze draw rush-hour --animate -o solution.svg
+  unmaze draw cast-disk --map -o map.svg
+  unmaze draw pancakes --census -o layers.svg
+  unmaze draw cast-disk -o cast-disk.html      a page to play offline";
+
+/// Without `--every`, a longer route is drawn at every second move, or third, and so on.
+const MOST_PANELS: usize = 120;
+const MOST_FRAMES: usize = 5_000;
+/// The shapes in all the frames of a storyboard or an animation.
+const MOST_SHAPES: usize = 5 * SHAPES;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group(clap::ArgGroup::new("subject").args(["storyboard", "animate", "map", "census"])))]
+#[command(group(clap::ArgGroup::new("story").args(["storyboard", "animate"])))]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    destination: Destination,
+    /// Draw the state after these moves, written as for `verify`
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["map", "census"])]
+    moves: Option<String>,
+    /// Draw each state of a shortest solution, or of --moves
+    #[arg(long, visible_alias = "solution")]
+    storyboard: bool,
+    /// Play a shortest solution, or --moves, as an animated SVG
+    #[arg(long)]
+    animate: bool,
+    /// Draw only every Nth state of the route
+    #[arg(long, value_name = "N", requires = "story")]
+    every: Option<NonZeroUsize>,
+    /// The moves a second of an animation
+    #[arg(long, value_name = "N", default_value = "1.5", requires = "animate", value_parser = |text: &str| between(text, 0.05, 100.0))]
+    speed: f64,
+    /// Draw the move map and its route, as `map` does
+    #[arg(long)]
+    map: bool,
+    /// The variable down the side of the map
+    #[arg(long, value_name = "VARIABLE", requires = "map")]
+    rows: Option<String>,
+    /// The variable along the top of the map
+    #[arg(long, value_name = "VARIABLE", requires = "map")]
+    columns: Option<String>,
+    /// Draw the number of states at each distance, as `explore` counts them
+    #[arg(long)]
+    census: bool,
+    /// Give the census a logarithmic scale
+    #[arg(long, requires = "census")]
+    log: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let format = args.destination.extension(&["svg", "png", "html"])?;
+    if format == Some("html") {
+        return args.page();
+    }
+    if format == Some("png") && args.animate {
+        return Err(Error::input("a PNG cannot move").hint("write an .svg file, or use `--storyboard`"));
+    }
+    let puzzle = load::one_puzzle(&args.puzzle)?;
+    if args.census || args.map {
+        let (picture, extent) = if args.census { args.census(&puzzle)? } else { args.move_map(&puzzle)? };
+        args.destination.picture(&picture)?;
+        let Extent::Limit(limit) = extent else { return Ok(Exit::Answered) };
+        terminal::note(&format!("the picture is not complete: {}", stopped_by(limit)));
+        return Ok(Exit::Limit);
+    }
+    let is_story = args.storyboard || args.animate;
+    let route = match &args.moves {
+        Some(moves) => given_route(&puzzle, moves)?,
+        None if is_story => match args.solution(&puzzle)? {
+            Ok(route) => route,
+            Err(exit) => return Ok(exit),
+        },
+        None => Vec::new(),
+    };
+    let picture = if is_story {
+        args.story(&puzzle, &route)?
+    } else {
+        let last = frame(&puzzle, &mut Artist::new(puzzle.model()), &route, route.len())?;
+        svg::picture(&last.scene, puzzle.title())
+    };
+    args.destination.picture(&picture).map(|()| Exit::Answered)
+}
+
+impl Args {
+    fn page(&self) -> Result<Exit> {
+        if self.storyboard || self.animate || self.map || self.census || self.moves.is_some() {
+            let error = Error::input("an .html file is the puzzle itself, to play from its start");
+            return Err(error.hint("write an .svg or a .png file for a picture"));
+        }
+        match page::export(&load::one_puzzle(&self.puzzle)?, &self.limits.options())? {
+            Ok(html) => return self.destination.write(|out| out.write_all(html.as_bytes())).map(|()| Exit::Answered),
+            Err(Refusal::TooLarge(error)) => terminal::report(&error),
+            Err(Refusal::Stopped(limit)) => terminal::note(&format!("no page was written: {}", stopped_by(limit))),
+        }
+        Ok(Exit::Limit)
+    }
+
+    fn census(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
+        let census = puzzle.explore_with(Counting::States, &self.limits.options())?;
+        let part = if census.extent == Extent::Complete {
+            String::new()
+        } else {
+            format!(" within {}", counted(census.radius, puzzle.unit()))
+        };
+        let title = format!("{}: {}{part}", puzzle.title(), counted(census.states, "states"));
+        Ok((chart::census(&census.layers, &title, puzzle.unit(), self.log), census.extent))
+    }
+
+    fn move_map(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
+        let map = MoveMap::new(puzzle, self.rows.as_deref(), self.columns.as_deref(), &self.limits.options())?;
+        map.caveat().iter().for_each(|caveat| terminal::note(caveat));
+        let length =
+            map.route.as_ref().map_or(String::new(), |(_, length)| format!(": {}", counted(length, puzzle.unit())));
+        let title = format!("{}{length}", puzzle.title());
+        Ok((svg::picture(&move_map::scene(&map, &title), &title), map.extent))
+    }
+
+    /// A shortest solution, or else the exit status, once the reason is told.
+    fn solution(&self, puzzle: &Puzzle) -> Result<Result<Vec<Choice>, Exit>> {
+        let answer = puzzle.solve_with(Want::One, &self.limits.options())?;
+        let Some(best) = answer.best else {
+            let (reason, exit) = match answer.status {
+                Status::Limit(limit) => (stopped_by(limit), Exit::Limit),
+                _ => ("no route reaches a goal".to_owned(), Exit::Failed),
+            };
+            terminal::note(&format!("there is no solution to draw: {reason}"));
+            return Ok(Err(exit));
+        };
+        choices(puzzle, &best.ids, best.moves).map(Ok)
+    }
+
+    fn story(&self, puzzle: &Puzzle, route: &[Choice]) -> Result<String> {
+        let mut artist = Artist::new(puzzle.model());
+        let affordable = MOST_SHAPES / 2 / frame(puzzle, &mut artist, route, 0)?.scene.weight();
+        let most = affordable.clamp(1, if self.animate { MOST_FRAMES } else { MOST_PANELS });
+        let least = route.len().div_ceil(most).max(1);
+        let every = self.every.map_or(least, NonZeroUsize::get);
+        if self.every.is_none() && every > 1 {
+            terminal::note(&format!("this draws one move in {every}; `--every 1` draws them all"));
+        }
+        let (mut frames, mut shapes) = (Vec::new(), 0);
+        for number in (0..route.len()).step_by(every).chain([route.len()]) {
+            let frame = frame(puzzle, &mut artist, route, number)?;
+            shapes += frame.scene.weight();
+            if shapes > MOST_SHAPES {
+                let error =
+                    Error::input(format!("this route draws more than the limit of {} shapes", thousands(MOST_SHAPES)));
+                return Err(error.hint("draw fewer of its states, with a larger `--every`"));
+            }
+            frames.push(frame);
+        }
+        let length: u64 = route.iter().map(|choice| u64::from(choice.cost)).sum();
+        let title = format!("{}: {}", puzzle.title(), counted(length, puzzle.unit()));
+        Ok(if self.animate {
+            story::animation(&mut frames, &title, 1.0 / self.speed)
+        } else {
+            story::storyboard(&frames, &title)
+        })
+    }
+}
+
+/// The picture after the first `number` moves of a route.
+fn frame(puzzle: &Puzzle, artist: &mut Artist, route: &[Choice], number: usize) -> Result<Frame> {
+    let (state, caption) =
+        route[..number].last().map_or((puzzle.model().start(), "start"), |last| (&last.state, &last.label));
+    let scene = artist.scene(state).map_err(|error| puzzle.error_in(state, None, error))?;
+    Ok(Frame { scene, number, caption: caption.to_owned() })
+}
+
+/// The moves that a text names. Where moves share labels, they are those that end where `verify` does.
+fn given_route(puzzle: &Puzzle, text: &str) -> Result<Vec<Choice>> {
+    let replay = puzzle.verify_from("--moves", text)?;
+    if let Verdict::Illegal { step, label, .. } = &replay.verdict {
+        let error = Error::input(format!("move {step}, `{label}`, is not available"));
+        return Err(error
+            .note(format!("state: {}", replay.state))
+            .note(format!("available: {}", some_of(&replay.available, 20))));
+    }
+    choices(puzzle, &replay.ids, replay.moves)
+}
+
+fn choices(puzzle: &Puzzle, ids: &[u32], labels: Vec<String>) -> Result<Vec<Choice>> {
+    let choice = |(step, label): (Result<Step>, String)| {
+        step.map(|step| Choice { id: step.id, label, wording: None, cost: step.cost, state: step.after })
+    };
+    puzzle.steps(ids).zip(labels).map(choice).collect()
+}

@@ -1,0 +1,108 @@
+//! The parts of the screen, as lines of text.
+
+use super::game::{Game, LONGEST_ENTRY};
+use crate::cli::terminal::{BAD, BOLD, DIM, GOOD, UNSURE};
+use crate::error::Result;
+use crate::picture::{mosaic, terminal};
+use crate::play::{Choice, Outlook};
+use crate::text::{clean, counted, shortened};
+use unicode_width::UnicodeWidthStr;
+use unmaze_lang::Kind;
+
+impl Game<'_> {
+    /// Whether showing the status may take a search.
+    pub fn looks_ahead(&self) -> bool {
+        self.args.moves_left || self.args.warn
+    }
+
+    pub fn heading(&self) -> String {
+        let last = self.session.made().last().map_or(String::new(), |last| format!(", last {}", clean(&last.label)));
+        format!(
+            "{BOLD}{}{BOLD:#}: {}{last}",
+            clean(self.puzzle.title()),
+            counted(self.session.length(), self.puzzle.unit())
+        )
+    }
+
+    /// The board, or else the variables.
+    pub fn picture(&self, has_colour: bool) -> Vec<String> {
+        let model = self.puzzle.model();
+        let variable = |(variable, value): (&unmaze_lang::tree::Variable, _)| {
+            format!("{DIM}{} ={DIM:#} {}", clean(&variable.name), clean(&model.texts.show(value, &variable.ty)))
+        };
+        let variables = || model.variables.iter().zip(self.session.state()).map(variable).collect();
+        let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
+        let names_cells = parameters.any(|parameter| matches!(parameter.ty.kind(), Some(Kind::Cell(_))));
+        terminal::lines(&self.scene, has_colour, names_cells).unwrap_or_else(variables)
+    }
+
+    /// A rough picture in coloured blocks, for a model whose view is not on a grid.
+    pub fn mosaic(&self, columns: usize, rows: usize) -> Option<Vec<String>> {
+        let is_wanted = self.puzzle.model().view.is_some() && self.scene.grid.is_none();
+        is_wanted.then(|| mosaic::lines(&self.scene, columns, rows)).flatten()
+    }
+
+    pub fn status(&mut self) -> Result<Vec<String>> {
+        let is_solved = self.is_solved()?;
+        let line = match if self.looks_ahead() { self.outlook()? } else { Outlook::Unknown } {
+            _ if is_solved => format!("{GOOD}Solved!{GOOD:#}"),
+            Outlook::Lost => self.lost(),
+            _ if self.choices.is_empty() => format!("{BAD}No move is available.{BAD:#}"),
+            Outlook::Open { left, .. } if self.args.moves_left => {
+                format!("{} to go", counted(left, self.puzzle.unit()))
+            }
+            Outlook::Unknown if self.looks_ahead() => format!("{UNSURE}The goal is not in sight.{UNSURE:#}"),
+            _ => return Ok(Vec::new()),
+        };
+        Ok(vec![line])
+    }
+
+    pub fn entry(&self, choice: usize) -> String {
+        let Choice { label, wording, .. } = &self.choices[choice];
+        let words = match wording {
+            Some(wording) if *label == self.numbers[choice] => wording.clone(),
+            Some(wording) => format!("{label}: {wording}"),
+            None => label.clone(),
+        };
+        clean(&shortened(&words, LONGEST_ENTRY)).into_owned()
+    }
+
+    /// The numbered moves, in as many columns as fit.
+    pub fn menu(&self, width: usize) -> Vec<String> {
+        let shown: Vec<usize> =
+            if self.narrowed.is_empty() { (0..self.choices.len()).collect() } else { self.narrowed.clone() };
+        let digits = self.numbers.iter().map(String::len).max().unwrap_or(0);
+        let widest = shown.iter().map(|&choice| self.entry(choice).width()).max().unwrap_or(0);
+        let cell = |&choice: &usize| {
+            let (entry, style) =
+                (self.entry(choice), if self.hinted == Some(choice) { GOOD } else { anstyle::Style::new() });
+            let padding = " ".repeat(widest - entry.width() + 3);
+            format!("{DIM}{:>digits$}){DIM:#} {style}{entry}{style:#}{padding}", self.numbers[choice])
+        };
+        let rows = shown.chunks((width / (digits + widest + 5)).max(1));
+        rows.map(|row| row.iter().map(cell).collect::<String>().trim_end().to_owned()).collect()
+    }
+
+    /// How the game ended, with the route in a form that `verify` reads.
+    pub fn summary(&mut self) -> Result<String> {
+        let labels: Vec<String> = self.session.made().iter().map(|choice| choice.label.clone()).collect();
+        let route = clean(&self.puzzle.notation(&labels, self.session.state())?).into_owned();
+        let (length, unit) = (self.session.length(), self.puzzle.unit());
+        if !self.is_solved()? {
+            let route = if labels.is_empty() { String::new() } else { format!(": {route}") };
+            return Ok(format!("Stopped after {}{route}", counted(length, unit)));
+        }
+        // Only what is quickly known is worth the wait.
+        let verdict = match self.guide.graph().and_then(|whole| whole.to_goal(0)) {
+            Some(shortest) if shortest == length => ", the fewest possible".to_owned(),
+            Some(shortest) => format!(" (it can be done in {shortest})"),
+            None => String::new(),
+        };
+        Ok(format!("Solved in {}{verdict}: {route}", counted(length, unit)))
+    }
+
+    pub fn lost(&self) -> String {
+        let advice = if self.session.made().is_empty() { "" } else { " Undo, or restart." };
+        format!("{BAD}The goal cannot be reached from here.{BAD:#}{advice}")
+    }
+}

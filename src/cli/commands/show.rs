@@ -1,0 +1,23 @@
+//! `unmaze show`
+
+use crate::cli::{Exit, load, terminal};
+use crate::error::Result;
+use crate::text::clean;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  unmaze show doomsday\n  unmaze show hanoi > mine.maze")]
+pub(in crate::cli) struct Args {
+    /// A bundled puzzle (see `unmaze list`) or a .maze file
+    puzzle: PathBuf,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let mut out = terminal::stdout();
+    for line in load::source(&args.puzzle)?.1.lines() {
+        writeln!(out, "{}", line.split('\t').map(clean).collect::<Vec<_>>().join("\t"))?;
+    }
+    out.flush()?;
+    Ok(Exit::Answered)
+}

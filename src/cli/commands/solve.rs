@@ -1,0 +1,229 @@
+//! `unmaze solve`
+
+use super::steps;
+use crate::cli::args::{CheckpointArgs, LimitArgs, OutputArgs, PuzzleArgs};
+use crate::cli::cluster::ClusterArgs;
+use crate::cli::job::{Job, Outcome, Task, stopped_by};
+use crate::cli::terminal::{self, BAD, DIM, GOOD, UNSURE};
+use crate::cli::{Exit, batch};
+use crate::error::Result;
+use crate::solve::Answer;
+use crate::solve::Method;
+use crate::text::{clean, counted, thousands};
+use clap::ArgGroup;
+use serde_json::json;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use unmaze_search::{Limit, Status, Want};
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze solve doomsday
+  unmaze solve doomsday --set start=9 --set target=10 --first 3
+  unmaze solve hanoi --set discs=10 --count
+  unmaze solve tiles \"4 1 3 / 7 2 6 / 0 5 8\"
+  unmaze solve microban.xsb --level 1..20 --json";
+
+/// A longer solution gets its table of steps only on request.
+const MOST_STEPS: usize = 200;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("cluster").conflicts_with_all(["all", "first", "search"]))]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Count the shortest solutions
+    #[arg(long, conflicts_with = "first")]
+    count: bool,
+    /// List every shortest solution
+    #[arg(long, conflicts_with = "first")]
+    all: bool,
+    /// List the K shortest solutions, of any length
+    #[arg(long, value_name = "K", conflicts_with = "checkpoint")]
+    first: Option<NonZeroUsize>,
+    /// Show the table of steps even for a collection, a list or a very long solution
+    #[arg(long)]
+    steps: bool,
+    /// Leave out the table of steps
+    #[arg(long, conflicts_with = "steps")]
+    brief: bool,
+    /// How to search; every method proves its answer shortest
+    #[arg(long, value_enum, default_value_t, value_name = "METHOD", help_heading = "Engine")]
+    search: Method,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    args.cluster.check(&args.puzzle)?;
+    batch::run(args, &args.puzzle, &args.limits, args.output)
+}
+
+impl Task for Args {
+    const FIELDS: &[&str] =
+        &["length", "unit", "moves", "notation", "states", "count", "none_within", "reason", "solutions"];
+
+    fn checkpoint(&self) -> Option<&Path> {
+        self.saving.checkpoint.as_deref()
+    }
+
+    fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
+        let want = match self.first {
+            Some(first) => Want::First(first.get()),
+            None if self.all => Want::All,
+            None if self.count => Want::Count,
+            None => Want::One,
+        };
+        let mut answer = match self.cluster.join(job, &format!("solve {want:?}"))? {
+            Some(mut member) => job.puzzle.solve_across(&mut member.cluster, self.count, &member.options)?,
+            None => job.puzzle.solve_by(self.search, want, job.options)?,
+        };
+        job.explain(&answer.notes);
+        let outcome = match answer.status {
+            Status::Solved => Outcome::answered("solved"),
+            Status::Unsolvable => Outcome::failed("unsolvable"),
+            Status::Limit(limit) => Outcome::stopped(limit),
+        };
+        let is_whole = match job.output.json {
+            true => self.write_json(job, outcome, &mut answer, out)?,
+            false => self.write_text(job, &mut answer, out)?,
+        };
+        if !is_whole {
+            out.flush()?;
+            terminal::note("interrupted: the list of solutions is not complete");
+            return Ok(Outcome::stopped(Limit::Cancelled));
+        }
+        Ok(outcome)
+    }
+
+    fn is_endless(&self) -> bool {
+        self.all
+    }
+}
+
+/// Each writer says whether it wrote every solution that was found.
+impl Args {
+    fn is_listing(&self) -> bool {
+        self.all || self.first.is_some()
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.is_endless() && terminal::is_interrupted()
+    }
+
+    fn write_json(&self, job: &Job, outcome: Outcome, answer: &mut Answer, out: &mut dyn Write) -> Result<bool> {
+        let best = answer.best.as_ref();
+        let fields = json!({
+            "length": best.map(|best| best.length),
+            "unit": job.puzzle.unit(),
+            "moves": best.map(|best| &best.moves),
+            "notation": best.map(|best| &best.notation),
+            "states": answer.states,
+            "count": answer.count.as_ref().map(ToString::to_string),
+            "none_within": answer.none_within,
+            "reason": answer.reason,
+            "solutions": null,
+        });
+        let line = job.json(outcome, fields);
+        let Some(head) = line.strip_suffix("null}").filter(|_| self.is_listing()) else {
+            writeln!(out, "{line}")?;
+            return Ok(true);
+        };
+        // There may be more solutions than memory holds, so each is written as it comes.
+        write!(out, "{head}[")?;
+        let mut solutions = answer.solutions().enumerate();
+        let ending = loop {
+            match solutions.next() {
+                None => break Ok(true),
+                Some(_) if self.is_cut_short() => break Ok(false),
+                Some((_, Err(error))) => break Err(error),
+                Some((position, Ok(solution))) => {
+                    write!(out, "{}{}", if position > 0 { "," } else { "" }, terminal::json(&solution.moves.into()))?;
+                }
+            }
+        };
+        writeln!(out, "]}}")?;
+        ending
+    }
+
+    fn write_text(&self, job: &Job, answer: &mut Answer, out: &mut dyn Write) -> Result<bool> {
+        write!(out, "{}: {}", job.heading(), verdict(job, answer))?;
+        let best = answer.best.as_ref();
+        if job.is_one_of_many && !self.is_listing() && !self.steps {
+            writeln!(out, "{}", best.map_or(String::new(), |best| format!(": {}", clean(&best.notation))))?;
+            return Ok(true);
+        }
+        writeln!(out, " {DIM}({} searched){DIM:#}", counted(answer.states, "states"))?;
+        let Some(best) = best else { return Ok(true) };
+        writeln!(out)?;
+        let is_whole = if self.is_listing() {
+            self.write_list(job, answer, out)?
+        } else {
+            writeln!(
+                out,
+                "{}",
+                if best.notation.is_empty() { "The start is a goal.".into() } else { clean(&best.notation) }
+            )?;
+            if !self.brief && !best.moves.is_empty() && (self.steps || best.moves.len() <= MOST_STEPS) {
+                writeln!(out)?;
+                steps::table(job.puzzle, best)?.write(out)?;
+            }
+            true
+        };
+        if job.is_one_of_many {
+            writeln!(out)?;
+        }
+        Ok(is_whole)
+    }
+
+    fn write_list(&self, job: &Job, answer: &mut Answer, out: &mut dyn Write) -> Result<bool> {
+        let (is_solved, mut listed) = (answer.status == Status::Solved, 0);
+        for solution in answer.solutions() {
+            if self.is_cut_short() {
+                return Ok(false);
+            }
+            let solution = solution?;
+            listed += 1;
+            let length = counted(solution.length, job.puzzle.unit());
+            writeln!(out, "{DIM}{listed}. ({length}){DIM:#} {}", clean(&solution.notation))?;
+            if self.steps {
+                steps::table(job.puzzle, &solution)?.write(out)?;
+            }
+        }
+        if is_solved && self.first.is_some_and(|first| listed < first.get()) {
+            writeln!(out, "\nEvery other route to the goal repeats a state.")?;
+        }
+        Ok(true)
+    }
+}
+
+/// What was found or proved, in a few words.
+fn verdict(job: &Job, answer: &Answer) -> String {
+    let length = |length: u64| counted(length, job.puzzle.unit());
+    let solved = answer.best.as_ref().map(|best| {
+        let ways = match answer.count.as_ref().map(thousands).as_deref() {
+            None => String::new(),
+            Some("1") => ", in only 1 way".to_owned(),
+            Some(count) => format!(", in {count} ways"),
+        };
+        format!("{GOOD}solved{GOOD:#} in {}{ways}", length(best.length))
+    });
+    let Status::Limit(limit) = answer.status else {
+        let reason = answer.reason.as_deref().unwrap_or("no route reaches a goal");
+        return solved.unwrap_or_else(|| format!("{BAD}unsolvable{BAD:#}: {}", clean(reason)));
+    };
+    let stopped = format!("{UNSURE}{}{UNSURE:#}", stopped_by(limit));
+    match (solved, answer.none_within) {
+        (None, Some(within)) => format!("{stopped}: no solution within {}", length(within)),
+        (None, None) => format!("{stopped} before anything was proved"),
+        (Some(solved), Some(within)) => format!("{solved}; {stopped}: no further solution within {}", length(within)),
+        (Some(solved), None) => format!("{solved}; {stopped}"),
+    }
+}

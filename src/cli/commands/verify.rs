@@ -1,0 +1,111 @@
+//! `unmaze verify`
+
+use crate::cli::args::{LimitArgs, OutputArgs, PuzzleArgs};
+use crate::cli::job::{Job, Outcome, Task};
+use crate::cli::terminal::{BAD, GOOD, UNSURE};
+use crate::cli::{Exit, batch};
+use crate::error::{Error, Result};
+use crate::levels::Source;
+use crate::text::{clean, counted, shortened, some_of};
+use crate::verify::{Replay, Verdict};
+use serde_json::json;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  unmaze verify cast-disk --moves DRDRDDLULDLDRDR
+  unmaze verify doomsday --moves \"2011 +7 /2 +7 +7\"
+  unmaze verify hanoi --moves '[\"disc 1 to peg 2\", \"disc 2 to peg 4\"]'";
+
+const MOST_AVAILABLE: usize = 20;
+const LONGEST_STATE: usize = 600;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// The route: a JSON array, the puzzle's notation, or labels with or without spaces and commas
+    #[arg(long, allow_hyphen_values = true, required_unless_present = "moves_file")]
+    moves: Option<String>,
+    /// Read the route from a file, or from standard input for `-`
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    moves_file: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+struct Route(Source);
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let source = match &args.moves_file {
+        None => Source::new("--moves", args.moves.clone().unwrap_or_default()),
+        Some(file) if file != Path::new("-") => Source::file(file)?,
+        Some(_) if args.puzzle.levels.as_deref() == Some("-") => {
+            return Err(Error::input("the levels and the moves cannot both come from standard input"));
+        }
+        Some(_) => Source::open("-")?,
+    };
+    batch::run(&Route(source), &args.puzzle, &LimitArgs::default(), args.output)
+}
+
+impl Task for Route {
+    const FIELDS: &[&str] = &["step", "move", "condition", "length", "unit", "moves", "state", "available"];
+
+    fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {
+        let replay = job.puzzle.verify_from(self.0.name(), self.0.text())?;
+        let (outcome, step, label, condition) = match &replay.verdict {
+            Verdict::Solved => (Outcome::answered("solved"), None, None, None),
+            Verdict::Unfinished => (Outcome::failed("unfinished"), None, None, None),
+            Verdict::Illegal { step, label, condition } => {
+                (Outcome::failed("illegal"), Some(step), Some(label), condition.as_ref().map(|(text, _)| text))
+            }
+        };
+        if job.output.json {
+            let fields = json!({
+                "step": step,
+                "move": label,
+                "condition": condition,
+                "length": replay.length,
+                "unit": job.puzzle.unit(),
+                "moves": replay.moves,
+                "state": replay.state,
+                "available": replay.available,
+            });
+            writeln!(out, "{}", job.json(outcome, fields))?;
+        } else {
+            write_text(job, &replay, out)?;
+        }
+        replay.remarks.iter().for_each(|remark| job.remark(remark));
+        Ok(outcome)
+    }
+}
+
+fn write_text(job: &Job, replay: &Replay, out: &mut dyn Write) -> Result<()> {
+    let length = counted(replay.length, job.puzzle.unit());
+    let mut facts = Vec::new();
+    let verdict = match &replay.verdict {
+        Verdict::Solved => format!("{GOOD}solved{GOOD:#} in {length}"),
+        Verdict::Unfinished => format!("{UNSURE}unfinished{UNSURE:#}: after {length}, all legal, this is not a goal"),
+        Verdict::Illegal { step, label, condition } => {
+            facts.push(match condition {
+                Some((text, place)) => ("refused by", format!("`{}` at {place}", shortened(text, LONGEST_STATE))),
+                None => ("refused", "no move is written that way in this state".to_owned()),
+            });
+            format!("{BAD}illegal{BAD:#}: move {step}, `{}`, is not available", clean(label))
+        }
+    };
+    writeln!(out, "{}: {verdict}", job.heading())?;
+    if job.is_one_of_many || replay.verdict == Verdict::Solved {
+        return Ok(());
+    }
+    let available =
+        if replay.available.is_empty() { "nothing".to_owned() } else { some_of(&replay.available, MOST_AVAILABLE) };
+    facts.extend([("state", shortened(&replay.state, LONGEST_STATE).into_owned()), ("available", available)]);
+    writeln!(out)?;
+    for (heading, fact) in facts {
+        writeln!(out, "  {heading:10}  {}", clean(&fact))?;
+    }
+    Ok(())
+}

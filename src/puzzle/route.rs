@@ -1,0 +1,115 @@
+//! From the numbers of moves to their states, labels and notation.
+
+use super::Puzzle;
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::{counted, shortened};
+use unmaze_lang::{Attempt, Value};
+use unmaze_search::{Edges, Route, Space};
+
+/// A way from the start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Its length, in the puzzle's [unit](Puzzle::unit).
+    pub length: u64,
+    /// The labels of its moves.
+    pub moves: Vec<String>,
+    /// The puzzle's customary way to write it on one line.
+    pub notation: String,
+    /// The numbers of its moves.
+    pub(crate) ids: Vec<u32>,
+}
+
+/// One move of a route.
+pub(crate) struct Step {
+    pub id: u32,
+    pub cost: u32,
+    pub before: Vec<Value>,
+    pub after: Vec<Value>,
+}
+
+impl Puzzle {
+    /// Makes the moves that a search found, from the start.
+    pub(crate) fn steps<'a>(&'a self, ids: &'a [u32]) -> impl Iterator<Item = Result<Step>> + 'a {
+        self.steps_from(self.model().start(), ids)
+    }
+
+    pub(crate) fn steps_from<'a>(&'a self, from: &[Value], ids: &'a [u32]) -> impl Iterator<Item = Result<Step>> + 'a {
+        let mut state = from.to_vec();
+        ids.iter().map(move |&id| self.step(id, state.clone()).inspect(|step| state.clone_from(&step.after)))
+    }
+
+    fn step(&self, id: u32, before: Vec<Value>) -> Result<Step> {
+        match self.model().attempt(id, &before) {
+            Ok(Attempt::Made { state: after, cost }) => Ok(Step { id, cost, before, after }),
+            Ok(Attempt::Refused(span)) => {
+                Err(Error::new(ErrorKind::Run, "this refuses a move that the search made").at(self.rules().place(span)))
+            }
+            Err(error) => Err(self.error_in(&before, Some(id), error)),
+        }
+    }
+
+    /// The label of move `id`, made from `state`.
+    pub(crate) fn label(&self, id: u32, state: &[Value]) -> Result<String> {
+        self.model().label(id, state).map_err(|error| self.error_in(state, Some(id), error))
+    }
+
+    /// The labels of a route, and its last state.
+    pub(crate) fn labels(&self, ids: &[u32]) -> Result<(Vec<String>, Vec<Value>)> {
+        let (mut labels, mut state) = (Vec::with_capacity(ids.len()), self.model().start().to_vec());
+        let mut moves = Edges::default();
+        for &id in ids {
+            labels.push(self.label(id, &state)?);
+            state = match self.compiled_step(id, &state, &mut moves) {
+                Some(after) => after,
+                None => self.step(id, state)?.after,
+            };
+        }
+        Ok((labels, state))
+    }
+
+    /// The state after a move, by the compiled moves, which are far quicker than the evaluator. A fault gives nothing.
+    fn compiled_step(&self, id: u32, state: &[Value], moves: &mut Edges) -> Option<Vec<Value>> {
+        let program = self.program();
+        moves.clear();
+        program.edges(&program.pack(state)?, moves).ok()?;
+        let position = moves.edges.iter().position(|edge| edge.id == id)?;
+        Some(program.unpack(moves.targets.chunks(program.words()).nth(position)?))
+    }
+
+    /// A route on one line, given its labels and its last state.
+    pub(crate) fn notation(&self, labels: &[String], last: &[Value]) -> Result<String> {
+        let model = self.model();
+        let Some(notation) = &model.notation else { return Ok(joined(labels)) };
+        let text = |body, state| model.text(body, &[], state).map_err(|error| self.error_in(state, None, error));
+        let (before, after) = (text(&notation.before, model.start())?, text(&notation.after, last)?);
+        let before = if labels.is_empty() && after.starts_with(' ') { before.trim_end() } else { &before };
+        Ok(format!("{before}{}{after}", labels.join(&notation.separator)))
+    }
+
+    pub(crate) fn solution(&self, route: Route) -> Result<Solution> {
+        let model = self.model();
+        let needs_states = model.moves.iter().any(|rule| rule.label.reads_state)
+            || model.notation.as_ref().is_some_and(|notation| notation.after.reads_state);
+        let (moves, last) = if needs_states {
+            self.labels(&route.moves)?
+        } else {
+            let labels = route.moves.iter().map(|&id| self.label(id, model.start()));
+            (labels.collect::<Result<_>>()?, model.start().to_vec())
+        };
+        Ok(Solution { length: route.length, notation: self.notation(&moves, &last)?, moves, ids: route.moves })
+    }
+}
+
+/// The notation of a model that declares none.
+pub(crate) fn joined(labels: &[String]) -> String {
+    labels.join(if labels.iter().any(|label| label.contains(' ')) { ", " } else { " " })
+}
+
+/// The note that says which moves led to a state.
+pub(crate) fn reached_by(labels: &[String]) -> String {
+    if labels.is_empty() {
+        return "this is the first state".to_owned();
+    }
+    format!("reached by {}: {}", counted(labels.len(), "moves"), shortened(&joined(labels), 1_900))
+}
