@@ -83,8 +83,10 @@ impl Report {
     /// What the figures cover, unless that is everything.
     pub fn caveat(&self) -> Option<String> {
         let within = counted(self.radius, &self.unit);
+        let more =
+            if self.extent == Extent::Partial { " `--max-states` or `--max-moves` sets how far to go." } else { "" };
         (!self.is_complete())
-            .then(|| format!("These figures cover the states within {within} of the start; more lie beyond."))
+            .then(|| format!("These figures cover the states within {within} of the start; more lie beyond.{more}"))
     }
 
     /// Each figure that applies, with what it means.
@@ -123,7 +125,8 @@ impl Report {
                 let route = shortened(&crate::puzzle::route::joined(labels), LONGEST_ROUTE).into_owned();
                 figure("First loss", format!("move {}", labels.len()), format!("The soonest way into a trap: {route}"))
             }
-            None => figure("First loss", self.so_far("none"), "No move throws the game away."),
+            None if self.is_complete() => figure("First loss", "none", "No move throws the game away."),
+            None => figure("First loss", "none so far", "No move is yet proved to throw the game away."),
         };
         let ties = match self.count == 1u8.into() {
             true => "One route is shortest, so there is one right answer.",
@@ -145,7 +148,8 @@ impl Report {
 
     fn of_undoing(&self) -> Figure {
         match (self.one_way, self.returns) {
-            (0, _) => figure("Reversible", self.so_far("yes"), "Every move can be undone by one move."),
+            (0, _) if self.is_complete() => figure("Reversible", "yes", "Every move can be undone by one move."),
+            (0, _) => figure("Reversible", "yes so far", "Every move that was seen can be undone by one move."),
             (_, true) if self.is_complete() => {
                 figure("Reversible", "not at once", "Some moves take several to undo, but there is always a way back.")
             }
@@ -163,7 +167,11 @@ impl Report {
             _ => figure(
                 "Unused moves",
                 self.so_far(&thousands(count)),
-                format!("Never available: {}{more}", some_of(shown, UNUSED_SHOWN)),
+                format!(
+                    "{}: {}{more}",
+                    if self.is_complete() { "Never available" } else { "Not yet seen" },
+                    some_of(shown, UNUSED_SHOWN)
+                ),
             ),
         }
     }

@@ -12,6 +12,8 @@ mod walk;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::route::Solution;
+use std::cell::LazyCell;
+use std::collections::HashMap;
 pub(crate) use survey::Survey;
 use unmaze_lang::{Model, Type};
 use unmaze_search::internal::Clock;
@@ -21,6 +23,8 @@ use unmaze_search::{BigUint, Extent, Limit, Options};
 const ENOUGH_STATES: (u64, u64) = (1_000_000, 5_000_000);
 /// The unused moves that are named.
 const MOST_UNUSED: usize = 100;
+/// The moves whose labels are compared, to see which are shared.
+const MOST_COMPARED: u32 = 100_000;
 
 /// What [`Puzzle::analyze`] found. Unless it is complete, it holds only what is proved within `radius` of the start.
 #[derive(Clone, Debug)]
@@ -76,6 +80,8 @@ impl Puzzle {
             let is_endless = self.model().variables.iter().any(|variable| holds_int(&variable.ty));
             options.limits.max_states = Some(if is_endless { ENOUGH_STATES.0 } else { ENOUGH_STATES.1 });
         }
+        // Measuring a graph takes about as long as making it.
+        options.limits.time = options.limits.time.map(|time| time / 2);
         let (program, graph) = self.graph(&options)?;
         let survey = Survey::new(program, &graph);
         let (choices, dead_ends) = survey.turns();
@@ -103,10 +109,7 @@ impl Puzzle {
             dead_ends,
             one_way: survey.one_way(),
             returns: survey.returns(),
-            unused: (
-                survey.unused().count() as u64,
-                survey.unused().take(MOST_UNUSED).map(|id| move_name(self.model(), id)).collect(),
-            ),
+            unused: (survey.unused().count() as u64, move_names(self.model(), survey.unused().take(MOST_UNUSED))),
             hardest: hardest.transpose()?,
             walk: survey.walk(&clock),
             notes: program.notes(),
@@ -123,15 +126,21 @@ fn holds_int(ty: &Type) -> bool {
     }
 }
 
-/// A move's label, unless that depends on the state; then its name and arguments.
-fn move_name(model: &Model, id: u32) -> String {
-    let (rule, arguments) = model.instance(id);
-    let label = (!rule.label.reads_state).then(|| model.label(id, model.start()).ok()).flatten();
-    label.unwrap_or_else(|| {
+/// Each move's label, if that is its own in every state. Otherwise its name and arguments.
+fn move_names(model: &Model, ids: impl Iterator<Item = u32>) -> Vec<String> {
+    let label = |id: u32| (!model.instance(id).0.label.reads_state).then(|| model.label(id, model.start()).ok())?;
+    let uses = LazyCell::new(|| {
+        let mut uses = HashMap::<String, u32>::new();
+        (0..model.move_count().min(MOST_COMPARED)).filter_map(label).for_each(|it| *uses.entry(it).or_default() += 1);
+        uses
+    });
+    let spelled_out = |id: u32| {
+        let (rule, arguments) = model.instance(id);
         let shown = arguments.iter().zip(&rule.parameters).map(|(value, it)| model.texts.show(value, &it.ty));
         match arguments.len() {
             0 => rule.name.clone(),
             _ => format!("{}({})", rule.name, shown.collect::<Vec<_>>().join(", ")),
         }
-    })
+    };
+    ids.map(|id| label(id).filter(|label| uses.get(label) == Some(&1)).unwrap_or_else(|| spelled_out(id))).collect()
 }

@@ -53,7 +53,7 @@ impl Puzzle {
         }
         let mut new = Grid::clone(grid);
         let blank =
-            ['.', ' '].map(|blank| blank as i64).into_iter().max_by_key(|&blank| cells_of(grid, blank).len())?;
+            [' ', '.'].map(|blank| blank as i64).into_iter().max_by_key(|&blank| cells_of(grid, blank).len())?;
         all.iter().flat_map(|shift| &shift.from).for_each(|&cell| new.symbols[cell as usize] = blank);
         for shift in &all {
             for &cell in &shift.to {

@@ -50,7 +50,7 @@ impl PuzzleArgs {
 }
 
 /// When a search gives up.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct LimitArgs {
     /// Look no farther than this from the start, in the puzzle's unit
     #[arg(long, value_name = "N", value_parser = units::count, help_heading = "Limits", allow_hyphen_values = true)]

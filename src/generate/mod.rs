@@ -82,6 +82,8 @@ pub(crate) struct Generated {
     pub is_local: bool,
     /// How the search was done, and why.
     pub notes: Vec<String>,
+    /// What may surprise whoever made the request.
+    pub remarks: Vec<String>,
 }
 
 impl Puzzle {
@@ -95,7 +97,8 @@ impl Puzzle {
         };
         let finds = harvest.finds.iter().map(|(score, genes, figures)| self.find(&plan, score, genes, figures));
         let (finds, notes) = (finds.collect::<Result<_>>()?, plan.notes(&harvest.tally));
-        Ok(Generated { finds, tally: harvest.tally, ending, is_local: numbering.is_none(), notes })
+        let (is_local, remarks) = (numbering.is_none(), plan.genome.remarks.clone());
+        Ok(Generated { finds, tally: harvest.tally, ending, is_local, notes, remarks })
     }
 
     fn find(&self, plan: &Plan, score: i64, genes: &[i64], figures: &Figures) -> Result<Find> {

@@ -3,6 +3,7 @@
 use super::blocks::{self, Block, Context, Line, Rules};
 use super::formats::{self, Drawing, Format};
 use super::{Error, Fault, Level, Source, notes, printable};
+use std::collections::HashSet;
 use unmaze_lang::{Diagnostic, Setting, Style, Syntax, closest};
 
 /// Reads levels for one model, in the format that its `reads` names.
@@ -95,16 +96,23 @@ impl Reader {
         drawing: Result<Option<Drawing>, Fault>,
     ) -> Level {
         let mut level = Level { number, title, line: block.line, settings: Ok(Vec::new()), lines: Vec::new() };
+        let mut names = HashSet::new();
         match drawing {
             Ok(Some(Drawing { text, lines })) => {
+                let name = self.drawn.as_ref().map_or("", |(name, _)| name);
+                names.insert(name);
                 level.line = lines.first().copied().unwrap_or(block.line);
-                level.add(self.drawn.as_ref().map_or("", |(name, _)| name), text, lines);
+                level.add(name, text, lines);
             }
             Ok(None) => {}
             Err(fault) => (level.line, level.settings) = (fault.line, Err(fault)),
         }
-        // One more than the params is enough to be sure of an error.
-        for given in block.assignments.iter().take(self.params.len() + 1) {
+
+        for given in &block.assignments {
+            if !names.insert(given.name) && level.settings.is_ok() {
+                let message = format!("`{}` is given twice; put a blank line between two levels", given.name);
+                level.settings = Err(Fault { line: given.value[0].number, message });
+            }
             let texts: Vec<&str> = given.value.iter().map(|line| line.text).collect();
             level.add(given.name, texts.join("\n"), given.value.iter().map(|line: &Line| line.number).collect());
         }
@@ -146,11 +154,7 @@ impl Reader {
 impl Level {
     fn add(&mut self, name: &str, value: String, lines: Vec<usize>) {
         let Ok(settings) = &mut self.settings else { return };
-        if settings.iter().any(|earlier| earlier.name == name) {
-            let message = format!("`{name}` is given twice; put a blank line between two levels");
-            self.settings = Err(Fault { line: lines[0], message });
-            return;
-        }
+
         settings.push(Setting { name: name.to_owned(), value });
         self.lines.push(lines);
     }

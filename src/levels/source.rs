@@ -73,8 +73,10 @@ impl Source {
         let (name, cause) = (&self.name, printable(cause));
         match (self.is_typed, line) {
             (false, _) => format!("{name}:{line}: {cause}"),
-            (true, 1) => format!("there is no file `{name}`, and as a level typed in place: {cause}"),
-            (true, _) => format!("there is no file `{name}`, and as a level typed in place, in row {line}: {cause}"),
+            (true, _) => {
+                let row = if line == 1 { String::new() } else { format!("in row {line}, ") };
+                format!("{row}{cause} (there is no file `{name}`, so this was read as a level typed in place)")
+            }
         }
     }
 }

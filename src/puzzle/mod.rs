@@ -20,6 +20,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 use unmaze_compile::Program;
 use unmaze_lang::{Diagnostic, Model, Value};
+use unmaze_search::{Edges, Space};
 
 /// A model with a value for every param. [`Rules::check`] makes one.
 pub struct Puzzle {
@@ -61,6 +62,12 @@ impl Puzzle {
 
     pub(crate) fn is_goal(&self, state: &[Value]) -> Result<bool> {
         self.model().is_goal(state).map_err(|error| self.error_in(state, None, error))
+    }
+
+    /// Whether the start has no move at all. That is nearly always a slip in the model.
+    pub(crate) fn is_stuck(&self) -> bool {
+        let (program, mut found) = (self.program(), Edges::default());
+        program.moves(program.first_state(), &mut found).is_ok() && found.edges.is_empty()
     }
 
     /// An error that the model met in `state`, in move `id` if it was in a move.

@@ -13,6 +13,8 @@ pub(super) struct Attempts<'p> {
     pub options: Options,
     pub clock: Clock,
     notes: Vec<String>,
+    /// Why the last method that gave way did so.
+    pub last_excuse: Option<String>,
     /// The greatest length within which an attempt that gave way found no solution.
     none_within: Option<u64>,
 }
@@ -20,7 +22,7 @@ pub(super) struct Attempts<'p> {
 impl<'p> Attempts<'p> {
     pub fn new(program: &'p Program, options: &Options) -> Attempts<'p> {
         let clock = Clock::start(&options.limits);
-        Attempts { program, options: options.clone(), clock, notes: Vec::new(), none_within: None }
+        Attempts { program, options: options.clone(), clock, notes: Vec::new(), last_excuse: None, none_within: None }
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -40,10 +42,16 @@ impl<'p> Attempts<'p> {
         answer.status == Status::Limit(Limit::States) && self.options.limits.max_states.is_none_or(|own| most < own)
     }
 
-    /// Keeps what an unfinished attempt proved, and says why it gives way.
+    /// Says why a method gives way to the next.
+    pub fn give_way(&mut self, why: impl Into<String>) {
+        let why = self.last_excuse.insert(why.into());
+        self.notes.push(why.clone());
+    }
+
+    /// Like [`Attempts::give_way`], and it keeps what the unfinished attempt proved.
     pub fn abandon(&mut self, answer: &Answer, why: impl Into<String>) {
         self.none_within = self.none_within.max(answer.none_within.filter(|_| answer.best.is_none()));
-        self.note(why);
+        self.give_way(why);
     }
 
     /// The last attempt's answer, with what the others add to it.

@@ -29,20 +29,25 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    /// Where a method does not apply or gives way, the layers answer.
-    pub(super) fn solve<'p>(self, program: &'p Program, want: Want, options: &Options) -> Result<Answer<'p>, Error> {
+    /// Where a method does not apply or gives way, the layers answer. If that method was asked for, this says why.
+    pub(super) fn solve<'p>(
+        self,
+        program: &'p Program,
+        want: Want,
+        options: &Options,
+    ) -> Result<(Answer<'p>, Option<String>), Error> {
         let mut attempts = Attempts::new(program, options);
         let answer = match self {
             Method::Layers => None,
             Method::Auto if options.checkpoint.is_some() || options.store.is_some() => None,
             Method::Auto => attempts.whatever_suits(want)?,
             _ if options.checkpoint.is_some() => {
-                attempts.note("only the layers can be saved, so they do this");
+                attempts.give_way("only the layers can be saved, so they do this");
                 None
             }
             Method::BothEnds => attempts.both_ends(want, None),
             Method::AStar | Method::IdaStar if want != Want::One => {
-                attempts.note("a guided search finds only one route, so the layers do this");
+                attempts.give_way("a guided search finds only one route, so the layers do this");
                 None
             }
             Method::AStar | Method::IdaStar => {
@@ -51,7 +56,8 @@ impl Method {
             }
         };
         let answer = answer.map_or_else(|| solve(program, want, &attempts.allowing(u64::MAX)), Ok)?;
-        Ok(attempts.conclude(answer))
+        let excuse = attempts.last_excuse.take().filter(|_| self != Method::Auto);
+        Ok((attempts.conclude(answer), excuse))
     }
 }
 
@@ -82,10 +88,11 @@ impl<'p> Attempts<'p> {
     /// A search from both ends. If it has a `most` of states, it gives way there, or when memory is full.
     fn both_ends(&mut self, want: Want, most: Option<u64>) -> Option<Answer<'p>> {
         let reversed = Reversed::new(self.program);
-        let reversed = reversed.map_err(|why| self.note(format!("no search from both ends, because {why}"))).ok()?;
+        let reversed =
+            reversed.map_err(|why| self.give_way(format!("no search from both ends, because {why}"))).ok()?;
         let gives_way = "a search from both ends did not finish, so the layers go on";
         let Some(answer) = solve_from_both_ends(&reversed, want, &self.allowing(most.unwrap_or(u64::MAX))) else {
-            self.note(gives_way);
+            self.give_way(gives_way);
             return None;
         };
         let is_full = matches!(answer.status, Status::Limit(Limit::Memory(_)));

@@ -33,6 +33,8 @@ pub struct Answer<'a> {
     pub reason: Option<String>,
     /// How the search was done, and why.
     pub(crate) notes: Vec<String>,
+    /// Why the method that was asked for did not give the answer. It is among the notes too.
+    pub(crate) excuse: Option<String>,
     puzzle: &'a Puzzle,
     routes: Routes<'a>,
 }
@@ -67,14 +69,14 @@ impl Puzzle {
         self.require_goal()?;
         // The layers trust nothing that the model claims, and so can test it.
         let reason = if method == Method::Layers { None } else { self.obstacle()? };
-        let (program, found) = self.search(options, |program, options| match reason {
+        let (program, (found, excuse)) = self.search(options, |program, options| match reason {
             Some(_) => {
                 let note = "search: none, since an invariant does not hold at the start".to_owned();
-                Ok(unmaze_search::Answer::without_route(Status::Unsolvable, None, 1, vec![note]))
+                Ok((unmaze_search::Answer::without_route(Status::Unsolvable, None, 1, vec![note]), None))
             }
             None => method.solve(program, want, options),
         })?;
-        Ok(Answer { reason, ..self.answer(program, found)? })
+        Ok(Answer { reason, excuse, ..self.answer(program, found)? })
     }
 
     /// A shortest way to a goal from `state`, which the start leads to.
@@ -84,7 +86,7 @@ impl Puzzle {
             return Ok(WayOn { status: Status::Unsolvable, route: None, none_within: None, reason });
         }
         self.search_from(state, options, |program, options| {
-            let found = Method::Auto.solve(program, Want::One, options)?;
+            let (found, _) = Method::Auto.solve(program, Want::One, options)?;
             Ok(WayOn { status: found.status, route: found.best, none_within: found.none_within, reason: None })
         })
     }
@@ -99,6 +101,7 @@ impl Puzzle {
             states: found.states,
             notes: [program.notes(), found.notes].concat(),
             reason: None,
+            excuse: None,
             puzzle: self,
             routes: found.routes,
         })

@@ -57,15 +57,22 @@ pub(crate) fn thousands(number: impl Display) -> String {
 /// A number and a plural noun, which is made singular for 1: "28 moves", "1 push".
 pub(crate) fn counted(number: impl Display, plural: &str) -> String {
     let number = thousands(number);
-    let noun = match plural {
-        _ if number != "1" => plural.to_owned(),
+    let mut words: Vec<String> = plural.split(' ').map(str::to_owned).collect();
+    if let Some(noun) = words.iter_mut().rfind(|word| number == "1" && word.ends_with('s')) {
+        *noun = singular(noun);
+    }
+    format!("{number} {}", clean(&words.join(" ")))
+}
+
+/// An English noun that ends in `s`, without its ending.
+fn singular(plural: &str) -> String {
+    match plural {
         _ if ["shes", "ches", "sses", "xes"].iter().any(|end| plural.ends_with(end)) => {
             plural[..plural.len() - 2].to_owned()
         }
         _ if plural.ends_with("ies") && plural.len() > 4 => format!("{}y", &plural[..plural.len() - 3]),
-        _ => plural.strip_suffix('s').unwrap_or(plural).to_owned(),
-    };
-    format!("{number} {}", clean(&noun))
+        _ => plural[..plural.len() - 1].to_owned(),
+    }
 }
 
 /// A number of bytes, in the binary units that `--memory` takes.
@@ -93,6 +100,7 @@ mod tests {
         assert_eq!(counted(100, "moves"), "100 moves");
         let ones = ["moves", "pushes", "symmetries", "步"].map(|noun| counted(1, noun));
         assert_eq!(ones, ["1 move", "1 push", "1 symmetry", "1 步"]);
+        assert_eq!(["planks moved", "quarter turns"].map(|unit| counted(1, unit)), ["1 plank moved", "1 quarter turn"]);
     }
 
     #[test]

@@ -22,10 +22,10 @@ impl Table {
         self.rows.push(row.into_iter().map(|cell| clean(cell.as_ref()).into_owned()).collect());
     }
 
-    /// Keeps the columns for which `keep` holds, given their position and width.
-    pub fn retain_columns(&mut self, keep: impl Fn(usize, usize) -> bool) {
+    /// Keeps the columns for which `keep` holds, given their position.
+    pub fn retain_columns(&mut self, keep: impl Fn(usize) -> bool) {
         for column in (0..self.rows[0].len()).rev() {
-            if !keep(column, self.width(column)) {
+            if !keep(column) {
                 self.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| drop(row.remove(column)));
             }
         }
@@ -35,7 +35,7 @@ impl Table {
         self.rows.iter().map(move |row| row.get(column).map_or("", String::as_str))
     }
 
-    fn width(&self, column: usize) -> usize {
+    pub fn width(&self, column: usize) -> usize {
         self.cells(column).map(str::width).max().unwrap_or(0)
     }
 

@@ -84,3 +84,10 @@ fn a_variable_that_is_set_must_exist_and_fit() {
     unmaze(&["solve", "cast-disk", "--set", "var c=1"]).exits(2).complains("no variable `c`");
     unmaze(&["solve", "cast-disk", "--set", "var a=7"]).exits(2).complains("0..6");
 }
+
+#[test]
+fn an_unused_move_is_not_called_by_a_label_that_others_share() {
+    let model =
+        "var n: 0..1 = 0\nmove hop(by: 1..2) \"x\" { require n + by < 2; n += by }\nmove never \"y\" { require false }";
+    assert_eq!(on_model("analyze", model, &["--json"]).exits(0).json()["unused_moves"], json!(["hop(2)", "y"]));
+}

@@ -28,7 +28,23 @@ fn an_error_in_a_search_comes_with_its_state_and_moves() {
 fn a_solution_outranks_an_error_beyond_it() {
     let model = "var n: 0..5 = 1\nmove double { n *= 2 }\ngoal n == 4";
     on_model("solve", model, &[]).exits(0);
-    on_model("check", model, &[]).exits(0);
+    on_model("check", model, &[]).exits(0).complains("past the nearest goal, and will fail at test.maze:2:");
+}
+
+#[test]
+fn check_goes_on_through_goals_and_runs_what_no_search_does() {
+    let model = "var n: 0..5 = 0\nconst few = [1]\nmove up { require n < 5; n += 1 }\ngoal n == 0\n";
+    assert_eq!(on_model("check", model, &["--json"]).exits(0).json()["states"], 6);
+    for more in ["view { text([0, 0], few[n + 1]) }", "columns few[n + 1]", "move odd \"{few[n + 1]}\" {}"] {
+        on_model("check", &format!("{model}{more}"), &[]).exits(2).complains("test.maze:5:").complains("n = 0");
+    }
+}
+
+#[test]
+fn a_start_without_a_move_is_pointed_out() {
+    let model = "var n = 0\nmove up { require n > 0; n += 1 }\ngoal n == 2";
+    on_model("solve", model, &[]).exits(1).prints("unsolvable: no move is available at the start");
+    on_model("check", model, &[]).exits(0).complains("no move is available at the start");
 }
 
 #[test]

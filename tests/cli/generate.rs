@@ -155,3 +155,13 @@ fn a_bad_request_is_explained() {
     generate("tilt --vary board --pin z9", &[]).exits(2).complains("not a cell from a1 to f6");
     generate("tilt --vary board --where length>99 --time 50ms", &[]).exits(3).complains("stopped at --time");
 }
+
+#[test]
+fn a_request_that_can_do_little_says_so() {
+    let lamps = "param board = grid \"..*\"\nvar n = 0\nmove up { n += 1 }\ngoal n == len(board.find(\"*\"))";
+    on_model("generate", lamps, &["--vary", "board"]).exits(0).complains("the marks of `board` only change places");
+    let run = on_model("generate", lamps, &["--vary", "board=.*", "--maximize", "length"]).exits(0).prints("***");
+    assert!(!run.err.contains("only change places"));
+    let plan = "param plan = graph \"a-b\"\nvar n = 0\ngoal n == 0";
+    on_model("generate", plan, &["--vary", "plan"]).exits(2).complains("is a graph, which cannot be varied");
+}

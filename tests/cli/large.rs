@@ -142,3 +142,19 @@ fn past_the_memory_limit_the_answers_are_the_same_and_no_file_is_left() {
     assert_eq!(cramped(&["explore", "doomsday", "--disk", "100K"]).exits(3).json()["limit"], "disk");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_search_keeps_within_the_address_space_that_it_is_given() {
+    let wide = "var a = [0 for i in 0..99]\nmove up(i: 0..99) { a[i] += 1 }\ngoal a[0] < 0";
+    let folder = Folder::new().with("wide.maze", wide);
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "ulimit -v 600000 && exec \"$0\" solve wide.maze --first 2 --json",
+        env!("CARGO_BIN_EXE_unmaze"),
+    ]);
+    let output = shell.current_dir(folder.path()).output().unwrap();
+    assert_eq!(output.status.code(), Some(3), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(String::from_utf8_lossy(&output.stdout).contains(r#""limit":"memory""#));
+}

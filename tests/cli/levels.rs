@@ -54,3 +54,12 @@ fn an_argument_that_is_neither_file_nor_level_names_both_readings() {
         run.complains(&format!("there is no file `{argument}`")).complains("typed in place");
     }
 }
+
+#[test]
+fn a_level_may_set_more_variables_than_the_model_has_params() {
+    let model = "var a: 0..1 = 0\nvar b: 0..1 = 0\nvar c: 0..1 = 0\nmove m { a = 1 }\ngoal a + b + c == 3";
+    let folder = Folder::new().with("m.maze", model).with("all.txt", "var a = 0\nvar b = 1\nvar c = 1\n");
+    let folder = folder.with("odd.txt", "var a = 0\nvar b = 1\nvar nosuch = 1\n");
+    folder.unmaze(&["solve", "m.maze", "all.txt"]).exits(0).prints("solved in 1 move");
+    folder.unmaze(&["solve", "m.maze", "odd.txt"]).exits(2).complains("odd.txt:3").complains("no variable `nosuch`");
+}

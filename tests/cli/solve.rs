@@ -65,3 +65,11 @@ fn labels_with_spaces_are_joined_by_commas() {
     let found = answer(&["solve", "hanoi", "--set", "discs=2", "--set", "pegs=3"]);
     assert_eq!(found["notation"], "disc 1 to peg 2, disc 2 to peg 3, disc 1 to peg 3");
 }
+
+#[test]
+fn what_is_left_out_is_said() {
+    let wide = "var lamps = [false for i in 0..20]\nvar n = 0\nmove up { n += 1 }\ngoal n > 0";
+    on_model("solve", wide, &[]).exits(0).prints("Too wide to show: lamps.");
+    unmaze(&["solve", "bridge", "--search", "both-ends"]).exits(0).complains("no search from both ends, because");
+    assert_eq!(unmaze(&["solve", "bridge"]).exits(0).err, "");
+}

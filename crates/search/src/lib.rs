@@ -78,5 +78,5 @@ pub mod internal {
     pub use crate::error::Stop;
     pub use crate::guided::{Bound, DEAD, Guide, Strategy, Strides, solve_guided};
     pub use crate::layered::{Cursor, LayerStore};
-    pub use crate::memory::budget::default_memory;
+    pub use crate::memory::system::default_memory;
 }

@@ -88,7 +88,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
     };
     let generated = puzzle.generate(&request, &args.limits.options().limits, &show)?;
-    generated.notes.iter().filter(|_| args.verbose).for_each(|note| terminal::note(note));
+    generated.notes.iter().filter(|_| args.verbose).chain(&generated.remarks).for_each(|note| terminal::note(note));
     let mut out = terminal::stdout();
     for (position, find) in generated.finds.iter().enumerate() {
         if args.json {

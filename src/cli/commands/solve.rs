@@ -86,6 +86,7 @@ impl Task for Args {
             None => job.puzzle.solve_by(self.search, want, job.options)?,
         };
         job.explain(&answer.notes);
+        answer.excuse.iter().filter(|_| !job.output.verbose).for_each(|excuse| job.remark(excuse));
         let outcome = match answer.status {
             Status::Solved => Outcome::answered("solved"),
             Status::Unsolvable => Outcome::failed("unsolvable"),
@@ -173,7 +174,7 @@ impl Args {
             )?;
             if !self.brief && !best.moves.is_empty() && (self.steps || best.moves.len() <= MOST_STEPS) {
                 writeln!(out)?;
-                steps::table(job.puzzle, best)?.write(out)?;
+                steps::write(job.puzzle, best, out)?;
             }
             true
         };
@@ -194,7 +195,7 @@ impl Args {
             let length = counted(solution.length, job.puzzle.unit());
             writeln!(out, "{DIM}{listed}. ({length}){DIM:#} {}", clean(&solution.notation))?;
             if self.steps {
-                steps::table(job.puzzle, &solution)?.write(out)?;
+                steps::write(job.puzzle, &solution, out)?;
             }
         }
         if is_solved && self.first.is_some_and(|first| listed < first.get()) {
@@ -216,7 +217,8 @@ fn verdict(job: &Job, answer: &Answer) -> String {
         format!("{GOOD}solved{GOOD:#} in {}{ways}", length(best.length))
     });
     let Status::Limit(limit) = answer.status else {
-        let reason = answer.reason.as_deref().unwrap_or("no route reaches a goal");
+        let plain = if job.puzzle.is_stuck() { "no move is available at the start" } else { "no route reaches a goal" };
+        let reason = answer.reason.as_deref().unwrap_or(plain);
         return solved.unwrap_or_else(|| format!("{BAD}unsolvable{BAD:#}: {}", clean(reason)));
     };
     let stopped = format!("{UNSURE}{}{UNSURE:#}", stopped_by(limit));

@@ -22,7 +22,8 @@ const MOST_AVAILABLE: usize = 20;
 const LONGEST_STATE: usize = 600;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+// A route needs no search, but a script may give every command the same limits.
+#[command(after_help = EXAMPLES, mut_args(|arg| if arg.get_help_heading() == Some("Limits") { arg.hide(true) } else { arg }))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -34,6 +35,8 @@ pub(in crate::cli) struct Args {
     moves_file: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 struct Route(Source);
@@ -47,7 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
         Some(_) => Source::open("-")?,
     };
-    batch::run(&Route(source), &args.puzzle, &LimitArgs::default(), args.output)
+    batch::run(&Route(source), &args.puzzle, &args.limits, args.output)
 }
 
 impl Task for Route {

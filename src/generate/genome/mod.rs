@@ -66,6 +66,8 @@ pub(crate) struct Genome {
     pub free: Vec<usize>,
     /// The given level, brought within the ranges and quotas.
     pub first: Vec<i64>,
+    /// What may surprise whoever made the request.
+    pub remarks: Vec<String>,
 }
 
 impl Group {

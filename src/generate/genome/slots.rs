@@ -35,6 +35,10 @@ impl<'a> Cutter<'a> {
     pub fn cut(model: &'a Model, param: usize, range: Range<'a>, genome: &'a mut Genome) -> Result<()> {
         let (name, ty) = (&*model.constants[param].name, &model.constants[param].ty);
         genome.params.push(param);
+        if ty.is_graph() {
+            let hint = "state the links as a table, such as `array[Room] of set of Room`, and vary that";
+            return Err(Error::input(format!("`{name}` is a graph, which cannot be varied")).hint(hint));
+        }
         let (path, shared, has_used_range) = (Vec::new(), Vec::new(), matches!(range, Range::Absent));
         let mut cutter = Cutter { model, name, range, genome, path, shared, has_used_range };
         cutter.value(&model.values()[param], ty)?;
@@ -90,12 +94,14 @@ impl<'a> Cutter<'a> {
             Range::Values(_) => return Err(self.misfit()),
             _ if domain.kind == Kind::Int => {
                 let error = Error::input(format!("`{name}` could hold any number, so it needs a range"));
-                return Err(error.hint(format!("write `--vary {name}=1..100`")));
+                let shuffle = "to shuffle its elements, give it a type such as `permutation of 1..6`".to_owned();
+                return Err(error
+                    .hint(format!("write `--vary {name}=1..100`"))
+                    .hints((!self.path.is_empty()).then_some(shuffle)));
             }
             _ => {
                 let error = Error::input(format!("`{name}` could hold any text, so it needs a list of them"));
-                return Err(error
-                    .hint(format!("write `--vary '{name}={{\"a\", \"b\"}}'`; to vary a graph, state it as a table")));
+                return Err(error.hint(format!("write `--vary '{name}={{\"a\", \"b\"}}'`")));
             }
         };
         self.has_used_range = true;
@@ -136,6 +142,13 @@ impl<'a> Cutter<'a> {
             (_, Range::Values(_)) => self.choices(&Domain::whole(Kind::Int))?,
             (_, Range::Absent) => listed(counts.iter().filter(|(_, count)| **count > 1).map(|(it, _)| *it).collect()),
         };
+        if matches!(self.range, Range::Absent) && choices.count() < 2 && grid.walls.is_empty() {
+            let (name, example) = (self.name, if style == Style::Numbers { "1..4" } else { ".#" });
+            let remark = format!(
+                "the marks of `{name}` only change places; to write other symbols, name them, as in `--vary '{name}={example}'`"
+            );
+            self.genome.remarks.push(remark);
+        }
         self.has_used_range = true;
         let group = self.group(choices.clone(), false);
         self.genome.groups[group].pieces = pieces;

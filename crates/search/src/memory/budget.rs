@@ -7,39 +7,11 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
+use super::system::{SURELY_FREE, default_memory, resident};
 use crate::Limit;
-
-/// Any machine can spare this much, so a smaller search never asks the system.
-const SURELY_FREE: u64 = 16 << 20;
 
 /// A search may always hold this much, however low its limit.
 const LEAST: u64 = 1 << 20;
-
-/// The memory limit when none is given: three quarters of what is free, within any cgroup's limit.
-pub fn default_memory() -> u64 {
-    static BYTES: OnceLock<u64> = OnceLock::new();
-    *BYTES.get_or_init(|| {
-        let mut system = System::new();
-        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        if system.total_memory() == 0 {
-            return 1 << 30;
-        }
-        // A cgroup's "free" leaves out its file cache, which the kernel would give up.
-        let in_cgroup = system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-        (system.available_memory().min(in_cgroup) / 4 * 3).max(SURELY_FREE)
-    })
-}
-
-/// The memory that this process holds now.
-fn resident() -> u64 {
-    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
-    let mut system = System::new();
-    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
-    system.process(pid).map_or(0, |process| process.memory())
-}
 
 #[derive(Debug)]
 pub(crate) struct Budget {

@@ -3,3 +3,4 @@
 pub(crate) mod budget;
 pub(crate) mod pages;
 pub(crate) mod spill;
+pub(crate) mod system;

@@ -1,0 +1,44 @@
+//! What the system says of memory.
+
+use std::sync::OnceLock;
+
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Any machine can spare this much, so a smaller search never asks the system.
+pub(super) const SURELY_FREE: u64 = 16 << 20;
+
+/// The memory limit when none is given: three quarters of what is free, within the limits of the process.
+pub fn default_memory() -> u64 {
+    static BYTES: OnceLock<u64> = OnceLock::new();
+    *BYTES.get_or_init(|| {
+        let mut system = System::new();
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        if system.total_memory() == 0 {
+            return 1 << 30;
+        }
+        // A cgroup's "free" leaves out its file cache, which the kernel would give up.
+        let in_cgroup = system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+        // Addresses run out before memory does: a growing array, a stack and a heap each reserve more than they use.
+        let addressable = address_limit().map_or(u64::MAX, |limit| limit / 3);
+        (system.available_memory().min(in_cgroup) / 4 * 3).min(addressable).max(SURELY_FREE)
+    })
+}
+
+/// The memory that this process holds now.
+pub(super) fn resident() -> u64 {
+    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
+    let mut system = System::new();
+    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
+    system.process(pid).map_or(0, |process| process.memory())
+}
+
+/// The lower of `ulimit -v` and `ulimit -d`, where the system has them in `/proc`.
+fn address_limit() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let soft = |line: &str| {
+        let values = line.strip_prefix("Max address space").or_else(|| line.strip_prefix("Max data size"))?;
+        values.split_whitespace().next()?.parse().ok()
+    };
+    limits.lines().filter_map(soft).min()
+}
