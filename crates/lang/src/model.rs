@@ -3,7 +3,7 @@
 use crate::check;
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Machine, Stop, repeated_value};
+use crate::eval::{Machine, Stop, check_permutations, repeated_value};
 use crate::syntax::Syntax;
 use crate::tree::{Body, Move, Rules, Symmetry};
 use std::sync::Arc;
@@ -206,14 +206,13 @@ impl Model {
                 && is_touched(&constant.definition)
             {
                 self.values[index] = Machine::new(rules, &self.values, &[]).run(&constant.definition, &[])?;
+                check_permutations(&self.values[index], &constant.ty, &rules.texts, constant.definition.expr.span)?;
             }
         }
         for (index, variable) in rules.variables.iter().enumerate().filter(|(_, variable)| is_touched(&variable.start))
         {
             self.start[index] = Machine::new(rules, &self.values, &self.start).run(&variable.start, &[])?;
-            if let Some(twice) = repeated_value(&self.start[index], &variable.ty, &rules.texts) {
-                return Err(Diagnostic::new(variable.span, format!("this permutation has {twice} twice")));
-            }
+            check_permutations(&self.start[index], &variable.ty, &rules.texts, variable.start.expr.span)?;
         }
         let mut touched = rules.expectations.iter().filter(|expectation| is_touched(&expectation.complaint));
         touched.try_for_each(|expectation| check::hold(expectation, &mut self.machine(&self.start))).map(|()| true)

@@ -338,6 +338,8 @@ pub enum Op {
     Concat,
     Reverse,
     Sorted,
+    /// Sorts texts by their characters, where `Sorted` would go by their keys.
+    Alphabetical,
     Distinct,
     Position,
     Step,

@@ -68,11 +68,3 @@ impl Mark {
         self.arguments.iter().find(|(name, ..)| *name == parameter).map(|(_, value, ty)| (value, ty))
     }
 }
-
-impl Type {
-    /// Whether this is the type of a drawn `graph`.
-    pub fn is_graph(&self) -> bool {
-        let fields = ["places", "arcs", "facts"];
-        matches!(self, Type::Record(record) if record.fields.iter().map(|(name, _)| name).eq(fields))
-    }
-}

@@ -2,7 +2,7 @@
 
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span, counted};
-use crate::syntax::ast::{Argument, Name};
+use crate::syntax::ast::{self, Argument, Declared, Name};
 use crate::tree::{Expr, Op};
 use crate::types::{Kind, Type};
 
@@ -22,68 +22,77 @@ fn methods_of(ty: &Type) -> &'static [&'static str] {
     }
 }
 
+fn every_builtin<'w>() -> impl Iterator<Item = &'w str> {
+    let groups: [&[&str]; 4] = [&GATHERERS, &OF_NUMBERS, &OF_LISTS, &OF_TEXTS];
+    groups.into_iter().chain(super::cells::METHODS).flatten().copied()
+}
+
 impl Checker<'_> {
     pub(super) fn builtin(&mut self, name: &Name, arguments: &[Argument], hint: Option<&Type>, span: Span) -> Expr {
         if let Some(figure) = self.figure(name, arguments, span) {
             return figure;
         }
         let word = name.text.as_str();
-        let is_gatherer = GATHERERS.contains(&word);
-        let known = || {
-            GATHERERS
-                .iter()
-                .chain(&OF_NUMBERS)
-                .chain(&OF_LISTS)
-                .chain(&OF_TEXTS)
-                .chain(super::cells::METHODS.iter().copied().flatten())
-                .copied()
+        let is_known = every_builtin().any(|known| known == word);
+        let (is_gatherer, is_of_numbers) = (GATHERERS.contains(&word), OF_NUMBERS.contains(&word));
+        let (first, rest) = match arguments {
+            _ if is_gatherer && !is_of_numbers && arguments.len() != 1 => {
+                return self.error(span, format!("`{word}` takes one argument, as in `{word}(… for x in T)`"));
+            }
+            [first, rest @ ..] if is_known => (first, rest),
+            [] if is_known && self.habit(word).is_none() => {
+                return self.error(span, format!("`{word}` needs an argument"));
+            }
+            _ => return self.no_function(name),
         };
-        match arguments {
-            [only]
-                if word == "len"
-                    && let Some(ty) = self.plain_type(&only.value) =>
-            {
-                match ty.count().and_then(|count| i64::try_from(count).ok()) {
-                    Some(count) => build::int(count, span),
-                    None if ty == Type::Unknown => self.broken(span),
-                    None => self.error(span, format!("`{}` has too many values to count", self.describe(&ty))),
-                }
-            }
-            [only] if is_gatherer => self.gathering(word, &only.value, hint, span),
-            _ if is_gatherer && !OF_NUMBERS.contains(&word) => {
-                self.error(span, format!("`{word}` takes one argument, as in `{word}(… for x in T)`"))
-            }
-            [first, rest @ ..] if known().any(|known| known == word) => {
-                let first = self.value(&first.value, None);
-                if methods_of(&first.ty).contains(&word) {
-                    self.method(first, name, rest, span)
-                } else if OF_NUMBERS.contains(&word) {
-                    self.number(first)
-                } else {
-                    self.mismatch(&format!("something that `{word}` works on"), &first)
-                }
-            }
-            [] if known().any(|known| known == word) && self.habit(word).is_none() => {
-                self.error(span, format!("`{word}` needs an argument"))
-            }
-            _ if !self.is_bare(word) => self.fail(
-                Diagnostic::new(name.span, format!("`{word}` is not a function")).hint(if self.is_value(word) {
-                    "an array is indexed with `[ ]`"
-                } else {
-                    "a value needs no converting; its range is checked where it is stored"
-                }),
-            ),
-            _ => {
-                let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));
-                if let Some(habit) = self.habit(word) {
-                    return self.fail(error.hint(habit));
-                }
-                self.fail(error.suggest(
-                    word,
-                    self.names.keys().copied().chain(known().map(|word| word as &str)).chain(self.view_words()),
-                ))
-            }
+        self.refuse_name(word, first);
+        if word == "len" && rest.is_empty() && self.is_type_or_range(&first.value) {
+            return self.size_of_type(&first.value, span);
         }
+        if is_gatherer && rest.is_empty() {
+            return self.gathering(word, &first.value, hint, span);
+        }
+        let first = self.value(&first.value, None);
+        if methods_of(&first.ty).contains(&word) {
+            self.method(first, name, rest, span)
+        } else if is_of_numbers {
+            self.number(first)
+        } else {
+            self.mismatch(&format!("something that `{word}` works on"), &first)
+        }
+    }
+
+    /// Reports the name of an argument that `callee` takes by its position alone.
+    pub(super) fn refuse_name(&mut self, callee: &str, argument: &Argument) {
+        if let Some(name) = &argument.name {
+            self.error(name.span, format!("`{callee}` takes this argument without a name"));
+        }
+    }
+
+    /// `len(T)`.
+    fn size_of_type(&mut self, ast: &ast::Expr, span: Span) -> Expr {
+        let ty = self.ty(ast);
+        match ty.count().and_then(|count| i64::try_from(count).ok()) {
+            Some(count) => build::int(count, span),
+            None if ty == Type::Unknown => self.broken(span),
+            None => self.error(span, format!("`{}` has too many values to count", self.describe(&ty))),
+        }
+    }
+
+    fn no_function(&mut self, name: &Name) -> Expr {
+        let word = name.text.as_str();
+        if !self.is_bare(word) {
+            let hint = match self.is_value(word) {
+                true => "an array is indexed with `[ ]`",
+                false => "a value needs no converting; its range is checked where it is stored",
+            };
+            return self.fail(Diagnostic::new(name.span, format!("`{word}` is not a function")).hint(hint));
+        }
+        let error = Diagnostic::new(name.span, format!("unknown function `{word}`"));
+        self.fail(match self.habit(word) {
+            Some(habit) => error.hint(habit),
+            None => error.suggest(word, self.names.keys().copied().chain(every_builtin()).chain(self.view_words())),
+        })
     }
 
     pub(super) fn no_member(&mut self, ty: &Type, name: &Name) -> Expr {
@@ -95,6 +104,9 @@ impl Checker<'_> {
             known.extend(record.fields.iter().map(|(field, _)| field.as_str()));
         }
         let error = Diagnostic::new(name.span, format!("`{}` has no `{}`", self.describe(ty), name.text));
+        if let Some(Declared::Function { .. }) = self.written(&name.text) {
+            return self.fail(error.hint(format!("a model's own function is called as `{}(…)`", name.text)));
+        }
         let error = error.suggest(&name.text, known.clone());
         self.fail(if error.hints.is_empty() && !known.is_empty() {
             error.hint(format!("it has {}", known.join(", ")))
@@ -141,6 +153,9 @@ impl Checker<'_> {
             }
             "len" => self.operation(Op::Len, call, &[], Type::INT),
             "reverse" => self.operation(Op::Reverse, call, &[], ty),
+            "sorted" if element.present().kind() == Some(&Kind::Text) => {
+                self.operation(Op::Alphabetical, call, &[], ty)
+            }
             "sorted" => self.operation(Op::Sorted, call, &[], ty),
             "distinct" => self.operation(Op::Distinct, call, &[], Type::list(element)),
             "last" => {
@@ -165,6 +180,7 @@ impl Checker<'_> {
         let op = if call.name == "min" { Op::Min } else { Op::Max };
         let (mut ty, mut parts) = (call.whole.ty.clone(), vec![call.whole]);
         for argument in call.arguments {
+            self.refuse_name(call.name, argument);
             let next = self.value(&argument.value, Some(&ty));
             match ty.join(&next.ty) {
                 Some(wider @ Type::Scalar(_)) => ty = wider,

@@ -5,13 +5,13 @@ use super::{Checker, build};
 use crate::data::{Shape, Style, Value};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Operator;
-use crate::tree::{Expr, Op};
+use crate::tree::{Expr, Form, Op};
 use crate::types::{DIRECTIONS, Kind, Type};
 use std::sync::Arc;
 
 const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall", "step"];
 const OF_CELLS: &[&str] = &["row", "column", "mirrored", "flipped", "transposed", "flood", "min", "max"];
-const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns", "letter"];
+const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns", "letter", "min", "max"];
 const OF_CELL_SETS: &[&str] = &["len", "flood"];
 /// The symbols of cells that `step` does not enter.
 const BLOCKS: [&str; 2] = ["#", "█"];
@@ -59,6 +59,15 @@ fn coordinates(cell: &Expr, shape: Shape) -> [Expr; 2] {
 fn cell_at([row, column]: [Expr; 2], shape: Shape, span: Span) -> Expr {
     let before = build::arithmetic(Op::Multiply, row, build::int(shape.width, span), span);
     build::retyped(build::arithmetic(Op::Add, before, column, span), Type::whole(Kind::Cell(shape)))
+}
+
+/// An `answer` that follows from the type of `grid`. That is still worked out, in case it fails or refuses the move.
+fn after(grid: Expr, answer: Expr) -> Expr {
+    let span = answer.span;
+    match grid.form {
+        Form::Value(_) | Form::Constant(_) | Form::Read(_) => answer,
+        _ => build::block(vec![grid, answer], span),
+    }
 }
 
 /// What an operator does to cells and offsets.
@@ -146,25 +155,26 @@ impl Checker<'_> {
             return self.of_grid(call, style, shape);
         }
         if name == "flood" {
-            let cell = ty.element().unwrap_or(&ty).clone();
-            let seeds = if ty == cell {
-                build::apply(Op::MakeSet, [call.whole], Type::set(cell.clone()), span)
-            } else {
-                call.whole
-            };
-            let [within] = call.arguments else {
-                return self.error(span, "`flood` takes a start and the set of open cells");
-            };
-            let within = self.value(&within.value, Some(&seeds.ty));
-            return match seeds.ty.join(&within.ty) {
-                Some(ty @ Type::Set(_)) => build::apply(Op::Flood, [seeds, within], ty, span),
-                _ => self.mismatch("a set of cells", &within),
-            };
+            return self.flood(call);
         }
         let whole = self.operation(Op::Same, call, &[], ty.clone());
         match shape_of(&ty) {
             Some(shape) => self.with(whole, span, |checker, cell| checker.of_cell(&cell, name, shape, span)),
             None => self.of_direction(whole, name),
+        }
+    }
+
+    fn flood(&mut self, Call { whole, name, arguments, span }: Call) -> Expr {
+        let seeds = match whole.ty.clone() {
+            Type::Set(_) => whole,
+            cell => build::apply(Op::MakeSet, [whole], Type::set(cell), span),
+        };
+        let [open] = arguments else { return self.error(span, "`flood` takes a start and the set of open cells") };
+        self.refuse_name(name, open);
+        let open = self.value(&open.value, Some(&seeds.ty));
+        match seeds.ty.join(&open.ty) {
+            Some(ty @ Type::Set(_)) => build::apply(Op::Flood, [seeds, open], ty, span),
+            _ => self.mismatch("a set of cells", &open),
         }
     }
 
@@ -215,10 +225,10 @@ impl Checker<'_> {
             build::value(all.clone(), cells.clone(), span)
         };
         match (call.name, call.arguments.is_empty()) {
-            ("width", true) => build::int(shape.width, span),
-            ("height", true) => build::int(shape.height, span),
+            ("width", true) => after(call.whole, build::int(shape.width, span)),
+            ("height", true) => after(call.whole, build::int(shape.height, span)),
             ("width" | "height", false) => self.error(span, "this takes no arguments"),
-            ("cells", true) => all(self),
+            ("cells", true) => after(call.whole, all(self)),
             ("cells", false) => {
                 let left_out = self.operation(Op::Find, call, &[("except", style.symbol())], cells.clone());
                 build::apply(Op::Difference, [all(self), left_out], cells.clone(), span)
@@ -228,7 +238,8 @@ impl Checker<'_> {
                     .map(|(name, most)| (name.to_owned(), Type::range(1, most)));
                 let place = self.arguments("at", &parameters, call.arguments, span);
                 let Some(Ok(place)) = place.map(<[Expr; 2]>::try_from) else { return self.broken(span) };
-                cell_at(place.map(|part| build::arithmetic(Op::Subtract, part, build::int(1, span), span)), shape, span)
+                let from_zero = place.map(|part| build::arithmetic(Op::Subtract, part, build::int(1, span), span));
+                after(call.whole, cell_at(from_zero, shape, span))
             }
             ("find", _) => self.operation(Op::Find, call, &[("symbols", style.symbol())], cells.clone()),
             ("one", _) => self.operation(Op::One, call, &[("symbols", style.symbol())], cell),

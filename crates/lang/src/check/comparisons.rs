@@ -2,6 +2,7 @@
 
 use super::habits::{NO_QUOTES, advice_on, is_quoted};
 use super::{Checker, build};
+use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Comparison, Node};
 use crate::tree::{Expr, Op};
@@ -10,39 +11,49 @@ use crate::types::{Kind, Type};
 impl Checker<'_> {
     /// `a < b <= c`: each operand is worked out once, and not at all once a link has failed.
     pub(super) fn comparisons(&mut self, first: &ast::Expr, links: &[(Comparison, ast::Expr)], span: Span) -> Expr {
-        // In `left == room`, the right side says which `left` is meant.
-        if let [(comparison, right)] = links
-            && self.needs_context(first)
-            && !self.needs_context(right)
-            && !matches!(right.node, Node::Range { .. })
-            && !self.is_type(right)
-        {
-            let is_membership = matches!(comparison, Comparison::In | Comparison::NotIn);
-            let right = if is_membership { self.members(right, None) } else { self.value(right, None) };
-            let left = self.value(first, Some(if is_membership { right.ty.part(0) } else { &right.ty }));
-            return self.comparison(*comparison, left, right, span);
+        if links.iter().rev().skip(1).any(|(comparison, _)| comparison.is_membership()) {
+            return self.error(span, "`in` cannot be chained with another comparison; use `and`");
         }
-        let named = Some(&links[0].1).filter(|_| self.needs_context(first)).and_then(|right| self.named_type(right));
+        let (comparison, second) = &links[0];
+        let is_open = self.needs_context(first);
+        // In `left == room`, the right side says which `left` is meant.
+        if is_open && !self.needs_context(second) && !self.is_type_or_range(second) {
+            let is_membership = comparison.is_membership();
+            let right = if is_membership { self.members(second, None) } else { self.value(second, None) };
+            let left = self.value(first, Some(if is_membership { right.ty.part(0) } else { &right.ty }));
+            return self.link(left, *comparison, right, &links[1..], span);
+        }
+        let named = if is_open { self.named_type(second) } else { None };
         let first = self.value(first, named.as_ref());
         self.links(first, links, span)
     }
 
     fn links(&mut self, left: Expr, links: &[(Comparison, ast::Expr)], span: Span) -> Expr {
-        let ((comparison, right), rest) = (&links[0], &links[1..]);
-        if matches!(comparison, Comparison::In | Comparison::NotIn) {
-            if !rest.is_empty() {
-                return self.error(span, "`in` cannot be chained with another comparison; use `and`");
+        match &links[0] {
+            (Comparison::In, whole) => self.membership(left, whole, span),
+            (Comparison::NotIn, whole) => build::not(self.membership(left, whole, span)),
+            (comparison, right) => {
+                let right = self.value(right, Some(&left.ty));
+                self.link(left, *comparison, right, &links[1..], span)
             }
-            let test = self.membership(left, right, span);
-            return if *comparison == Comparison::In { test } else { build::not(test) };
         }
-        let right = self.value(right, Some(&left.ty));
+    }
+
+    /// One comparison, and the `rest` of its chain.
+    fn link(
+        &mut self,
+        left: Expr,
+        comparison: Comparison,
+        right: Expr,
+        rest: &[(Comparison, ast::Expr)],
+        span: Span,
+    ) -> Expr {
         if rest.is_empty() {
-            return self.comparison(*comparison, left, right, span);
+            return self.comparison(comparison, left, right, span);
         }
         let mut statements = Vec::new();
         let (left, right) = (self.keep(left, &mut statements), self.keep(right, &mut statements));
-        let link = self.comparison(*comparison, left, right.clone(), span);
+        let link = self.comparison(comparison, left, right.clone(), span);
         statements.push(build::and(link, crate::limits::with_stack(|| self.links(right, rest, span))));
         build::block(statements, span)
     }
@@ -90,32 +101,42 @@ impl Checker<'_> {
     }
 
     /// `item in whole`, where that may be a range or a type too.
-    pub(super) fn membership(&mut self, item: Expr, whole: &ast::Expr, span: Span) -> Expr {
-        let is_optional = matches!(item.ty, Type::Optional(_));
-        let test = if let Node::Range { low, high, inclusive } = &whole.node {
-            let (low, high) = (self.expect(low, &Type::INT), self.expect(high, &Type::INT));
-            self.if_present(item, span, |checker, item| {
-                let item = checker.number(item);
-                checker.with(item, span, |checker, item| {
-                    let below = if *inclusive { Comparison::AtMost } else { Comparison::Less };
-                    let above_low = checker.comparison(Comparison::AtLeast, item.clone(), low, span);
-                    build::and(above_low, checker.comparison(below, item, high, span))
-                })
-            })
-        } else if let Some(ty) = self.plain_type(whole) {
-            if ty.domain().is_none() && ty != Type::Unknown {
-                return self.error(whole.span, "`in` tests only for a type of numbers, enum values, cells or texts");
-            }
-            if !ty.accepts(item.ty.present()) {
-                return self.unlike(&ty, &item);
-            }
-            self.if_present(item, span, |_, item| {
-                build::apply(Op::Within, [item, build::value(crate::Value::None, ty, span)], Type::BOOL, span)
-            })
-        } else {
+    fn membership(&mut self, item: Expr, whole: &ast::Expr, span: Span) -> Expr {
+        if let Node::Range { low, high, inclusive } = &whole.node {
+            let ends = [low, high].map(|end| self.expect(end, &Type::INT));
+            return self.between(item, ends, *inclusive, span);
+        }
+        let Some(ty) = self.plain_type(whole) else {
             let whole = self.members(whole, Some(item.ty.present()));
             return self.with(item, span, |checker, item| checker.contains(whole, item, span));
         };
+        if ty.domain().is_none() && ty != Type::Unknown {
+            return self.error(whole.span, "`in` tests only for a type of numbers, enum values, cells or texts");
+        }
+        if !ty.accepts(item.ty.present()) {
+            return self.unlike(&ty, &item);
+        }
+        self.is_present_and(item, span, |_, item| {
+            build::test(Op::Within, item, build::value(Value::None, ty, span), span)
+        })
+    }
+
+    /// `item in low..high`.
+    pub(super) fn between(&mut self, item: Expr, [low, high]: [Expr; 2], inclusive: bool, span: Span) -> Expr {
+        self.is_present_and(item, span, |checker, item| {
+            let item = checker.number(item);
+            checker.with(item, span, |checker, item| {
+                let below = if inclusive { Comparison::AtMost } else { Comparison::Less };
+                let above_low = checker.comparison(Comparison::AtLeast, item.clone(), low, span);
+                build::and(above_low, checker.comparison(below, item, high, span))
+            })
+        })
+    }
+
+    /// Applies `test` to the value of `item`. `none` passes no test.
+    fn is_present_and(&mut self, item: Expr, span: Span, test: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
+        let is_optional = matches!(item.ty, Type::Optional(_));
+        let test = self.if_present(item, span, test);
         if is_optional { build::test(Op::Equal, test, build::truth(true, span), span) } else { test }
     }
 
@@ -142,8 +163,7 @@ impl Checker<'_> {
 
     fn contains(&mut self, whole: Expr, item: Expr, span: Span) -> Expr {
         if whole.ty.kind() == Some(&Kind::Text) && item.ty.present().kind() == Some(&Kind::Text) {
-            let found = self.if_present(item, span, |_, item| build::test(Op::Substring, whole, item, span));
-            return build::test(Op::Equal, found, build::truth(true, span), span);
+            return self.is_present_and(item, span, |_, item| build::test(Op::Substring, whole, item, span));
         }
         match whole.ty.element() {
             Some(element) if element.join(&item.ty).is_some() => build::test(Op::Contains, whole, item, span),

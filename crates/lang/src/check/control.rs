@@ -22,20 +22,17 @@ impl Covered {
             return Some(Value::None);
         }
         let ty = ty.present();
-        let Some(domain) = ty.domain().filter(|domain| domain.listed.is_none() && domain.count() > 0) else {
-            let in_range = |value: &Value| self.ranges.iter().any(|&(low, high)| (low..=high).contains(&value.int()));
-            return ty.values().find(|value| !self.values.contains(value) && !in_range(value));
-        };
-        self.ranges
-            .extend(self.values.iter().filter(|value| **value != Value::None).map(|value| (value.int(), value.int())));
+        let Some(domain) = ty.domain() else { return ty.values().find(|value| !self.values.contains(value)) };
+        let singles = self.values.iter().filter(|value| **value != Value::None);
+        self.ranges.extend(singles.map(|value| (value.int(), value.int())));
         self.ranges.sort_unstable();
-        let mut next = domain.low;
+        let mut next = domain.least_from(i64::MIN)?;
         for (low, high) in self.ranges {
             if low <= next && next <= high {
-                next = high.checked_add(1)?;
+                next = domain.least_from(high.checked_add(1)?)?;
             }
         }
-        (next <= domain.high).then_some(Value::Int(next))
+        Some(Value::Int(next))
     }
 }
 
@@ -112,16 +109,14 @@ impl Checker<'_> {
             return self.broken(span);
         }
         if let Node::Range { low, high, inclusive } = &pattern.node {
-            let ends = [low, high].map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
-            let [Some((low, _)), Some((high, _))] = ends else {
-                *covered = None;
-                return self.broken(span);
-            };
-            let range = range_between(low.int(), high.int(), *inclusive);
-            covered
-                .iter_mut()
-                .for_each(|covered| covered.ranges.extend(range.domain().map(|domain| (domain.low, domain.high))));
-            return self.membership(subject.clone(), pattern, span);
+            let test = self.range_pattern(subject, [low, high], *inclusive, span);
+            match (&test, covered.as_mut()) {
+                (Some((_, range)), Some(covered)) => {
+                    covered.ranges.extend(range.domain().map(|range| (range.low, range.high)))
+                }
+                _ => *covered = None,
+            }
+            return test.map_or_else(|| self.broken(span), |(test, _)| test);
         }
         let Some((value, ty)) = self.constant(|checker| checker.value(pattern, Some(&subject.ty))) else {
             *covered = None;
@@ -132,6 +127,23 @@ impl Checker<'_> {
             _ => *covered = None,
         }
         self.comparison(Comparison::Equal, subject.clone(), build::value(value, ty, span), span)
+    }
+
+    /// The test for a range, and the range.
+    fn range_pattern(
+        &mut self,
+        subject: &Expr,
+        ends: [&ast::Expr; 2],
+        inclusive: bool,
+        span: Span,
+    ) -> Option<(Expr, Type)> {
+        if !Type::INT.accepts(subject.ty.present()) {
+            self.error(span, format!("`{}` cannot be compared with a range", self.describe(&subject.ty)));
+            return None;
+        }
+        let [low, high] = self.constant_ends(ends)?;
+        let test = self.between(subject.clone(), [low, high].map(|end| build::int(end, span)), inclusive, span);
+        Some((test, range_between(low, high, inclusive)))
     }
 
     fn exhaustive(&mut self, covered: Covered, subject: &Expr) {

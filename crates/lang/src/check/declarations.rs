@@ -4,7 +4,7 @@ use super::names::Global;
 use super::{Checker, Powers, build, hold};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::repeated_value;
+use crate::eval::check_permutations;
 use crate::limits;
 use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Role};
 use crate::tree::{Body, Constant, Expectation, Expr, Notation, Variable};
@@ -73,8 +73,8 @@ impl Checker<'_> {
 
     fn first_value(&mut self, body: &Body, uses: &super::Uses, ty: &Type) -> Option<Value> {
         let value = self.evaluate(&body.expr, uses)?;
-        if let Some(twice) = repeated_value(&value, ty, &self.rules.texts) {
-            self.error(body.expr.span, format!("a permutation holds each value once, but this has {twice} twice"));
+        if let Err(error) = check_permutations(&value, ty, &self.rules.texts, body.expr.span) {
+            self.fail(error);
         }
         Some(value)
     }
@@ -143,8 +143,7 @@ impl Checker<'_> {
     }
 
     fn constant_text(&mut self, ast: &ast::Expr) -> Option<String> {
-        let (expr, uses) = self.apart(|checker| checker.expect(ast, &Type::TEXT));
-        let key = self.evaluate(&expr, &uses)?;
+        let (key, _) = self.constant(|checker| checker.expect(ast, &Type::TEXT))?;
         Some(self.rules.texts.text(key.int()))
     }
 

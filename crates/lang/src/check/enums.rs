@@ -5,7 +5,7 @@ use super::{Checker, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Name, Node};
-use crate::tree::Expr;
+use crate::tree::{Expr, Form};
 use crate::types::{Kind, Type};
 
 impl Checker<'_> {
@@ -54,9 +54,11 @@ impl Checker<'_> {
                 self.error(whole, "this type is not an enum")
             };
         };
-        self.member_named(kind, &name.text, span).unwrap_or_else(|| {
-            let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", values.name, name.text));
-            self.fail(error.suggest(&name.text, values.names.iter().map(String::as_str)))
+        let is_own = |member: &Expr| matches!(&member.form, Form::Value(value) if ty.position(value).is_some());
+        self.member_named(kind, &name.text, span).filter(is_own).unwrap_or_else(|| {
+            let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", self.source_at(whole), name.text));
+            let own = ty.values().map(|value| values.names[value.int() as usize].as_str());
+            self.fail(error.suggest(&name.text, own))
         })
     }
 

@@ -91,11 +91,17 @@ impl Checker<'_> {
             Some(uses) => self.frame.uses.add(&Uses { state: uses.state.map(|_| span), ..uses.clone() }),
             None if matches!(caller, Some(Declared::Function { name: own, .. }) if own.text == name) => {}
             None => {
-                let error = Diagnostic::new(
-                    span,
-                    format!("`{name}` is defined in terms of itself, through another declaration"),
-                );
-                return self.fail(error.hint("a function may call itself, but two may not call each other"));
+                let error = match caller {
+                    Some(Declared::Function { name: own, .. }) => {
+                        let message = format!("`{name}` and `{}` depend on each other", own.text);
+                        Diagnostic::new(span, message).hint("a function may call itself, but two may not call each other; make them one, with a parameter that says which is meant")
+                    }
+                    _ => Diagnostic::new(
+                        span,
+                        format!("`{name}` is defined in terms of itself, through this declaration"),
+                    ),
+                };
+                return self.fail(error);
             }
         }
         let Some(ty) = signature.result.clone() else {

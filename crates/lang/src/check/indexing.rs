@@ -4,7 +4,7 @@ use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Node};
 use crate::tree::{Expr, Form, Op};
-use crate::types::{Kind, Type};
+use crate::types::{Domain, Kind, Type};
 
 impl Checker<'_> {
     pub(super) fn index(&mut self, whole: &ast::Expr, index: &ast::Expr, span: Span) -> Expr {
@@ -63,11 +63,13 @@ impl Checker<'_> {
 
     fn slice(&mut self, whole: Expr, ends: [&ast::Expr; 2], inclusive: bool, span: Span) -> Expr {
         let first = match &whole.ty {
-            Type::Array(array) if array.index.kind() == Some(&Kind::Int) => {
-                array.index.domain().map_or(0, |domain| domain.low)
+            Type::Array(array)
+                if let Some(Domain { kind: Kind::Int, low, listed: None, .. }) = array.index.domain() =>
+            {
+                *low
             }
             Type::List(..) => 0,
-            _ => return self.mismatch("a list, or an array indexed by numbers", &whole),
+            _ => return self.mismatch("a list, or an array indexed by a range", &whole),
         };
         let shifts = [first, first.saturating_sub(inclusive.into())];
         let [low, high] = [0, 1].map(|end| {

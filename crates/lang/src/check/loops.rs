@@ -150,6 +150,10 @@ impl Checker<'_> {
             "all" => (Fold::All, Type::BOOL, element.kind() == Some(&Kind::Bool), "`bool`"),
             "any" => (Fold::Any, Type::BOOL, element.kind() == Some(&Kind::Bool), "`bool`"),
             "sum" => (Fold::Sum, Type::INT, element.kind() == Some(&Kind::Int), "a number"),
+            "count" if element.is_optional_bool() => {
+                let error = Diagnostic::new(generator.body.span, "this may be `none`, so it is no condition to count");
+                return self.fail(error.hint("say what `none` counts as: `… or false`"));
+            }
             "count" => (Fold::Sum, Type::INT, true, ""),
             "min" => (Fold::Min, element.clone(), is_ordered, "a number"),
             "max" => (Fold::Max, element.clone(), is_ordered, "a number"),

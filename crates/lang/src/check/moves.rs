@@ -4,7 +4,7 @@ use super::{Checker, Powers, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::syntax::ast::{self, Name, Node};
+use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Move, Op, Parameter, Symmetry};
 use crate::types::Type;
 
@@ -48,7 +48,7 @@ impl Checker<'_> {
     fn parameter(&mut self, written: &ast::Parameter) -> Option<Parameter> {
         const ROLE: &str = "a move's parameter";
         let (name, ast) = (written.name.text.clone(), &written.choices);
-        if !written.is_member || matches!(ast.node, Node::Range { .. }) || self.is_type(ast) {
+        if !written.is_member || self.is_type_or_range(ast) {
             return Some(Parameter { name, ty: self.finite_type(ast, ROLE)?, listed: None, within: None });
         }
         let (within, uses) = self.body(Powers { stores: false, refuses: true }, |checker| checker.value(ast, None));
@@ -74,6 +74,7 @@ impl Checker<'_> {
             return None;
         }
         let choices = self.premise(&within.expr, &uses)?;
+        self.run(|machine| machine.pay_for_copy(&choices, ast.span))?;
         let listed = choices.items().iter().cloned().chain(choices.members().iter().copied().map(Value::Int));
         Some(Parameter { name, ty, listed: Some(listed.collect()), within: None })
     }

@@ -123,6 +123,11 @@ impl<'a> Checker<'a> {
         self.names.get(name).map(|&index| &self.syntax.declarations[index].kind)
     }
 
+    /// Whether the check of the declaration of `name` has begun and not ended.
+    pub(super) fn is_being_checked(&self, name: &str) -> bool {
+        self.names.get(name).is_some_and(|&index| matches!(self.globals[index], Global::Checking))
+    }
+
     /// The type or function called `name`. Where only those can stand, no local hides them.
     pub(super) fn type_or_function(&mut self, name: &str, span: Span) -> Option<Global> {
         let is_value = matches!(self.written(name)?, Declared::Value { .. });
@@ -156,7 +161,7 @@ impl<'a> Checker<'a> {
         }
         let Some(member) = by_type else { return self.own_name(name, span) };
         // In `var left: Side = left`, the value cannot be the variable.
-        if self.local(name).is_none() && matches!(self.globals[self.names[name]], Global::Checking) {
+        if self.local(name).is_none() && self.is_being_checked(name) {
             return member;
         }
         // A model's own name yields only to a value of the model's enum that is expected, and only if it is none.

@@ -7,6 +7,17 @@ use crate::syntax::ast::{self, Node, Operator};
 use crate::tree::{Expr, Op};
 use crate::types::{DIRECTIONS, Kind, Type};
 
+/// What is likely to follow a `left` and an arithmetic `operator`.
+fn hint_for_right(operator: Operator, left: &Type, right: &ast::Expr) -> Type {
+    let is_cell = matches!(left.present().kind(), Some(Kind::Cell(_)));
+    match &right.node {
+        Node::Name(name) if DIRECTIONS.iter().any(|(known, ..)| known == name) => Type::dir(),
+        Node::Name(_) if is_cell && operator == Operator::Subtract => left.clone(),
+        _ if is_cell || super::cells::is_offset(left) => Type::dir(),
+        _ => left.clone(),
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn negation(&mut self, operand: &ast::Expr, span: Span) -> Expr {
         if let Node::Int(number @ 0..) = operand.node {
@@ -28,6 +39,11 @@ impl Checker<'_> {
             (Operator::Or, Type::Optional(inner)) if **inner == Type::Unknown => {
                 build::block(vec![left, self.value(right, None)], span)
             }
+            // With `false` on the left, a default and the logical `or` give different answers.
+            (Operator::Or, ty) if ty.is_optional_bool() && !matches!(right.node, Node::Bool(_)) => {
+                let error = Diagnostic::new(left.span, "this may be `none`, so the `or` after it has two meanings");
+                self.fail(error.hint("say what `none` counts as first: `… or false or …`"))
+            }
             (Operator::Or, Type::Optional(inner)) => {
                 let inner = (**inner).clone();
                 let default = self.value(right, Some(&inner));
@@ -39,11 +55,7 @@ impl Checker<'_> {
             (Operator::Or, _) => build::or(self.coerce(left, &Type::BOOL), self.expect(right, &Type::BOOL)),
             (Operator::And, _) => build::and(self.coerce(left, &Type::BOOL), self.expect(right, &Type::BOOL)),
             _ => {
-                let is_cell = matches!(left.ty.present().kind(), Some(Kind::Cell(_)));
-                let is_direction =
-                    matches!(&right.node, Node::Name(name) if DIRECTIONS.iter().any(|(known, ..)| known == name));
-                let steps = is_cell || super::cells::is_offset(&left.ty) || is_direction;
-                let right = self.value(right, Some(&if steps { Type::dir() } else { left.ty.clone() }));
+                let right = self.value(right, Some(&hint_for_right(operator, &left.ty, right)));
                 match Motion::of(operator, &left.ty, &right.ty) {
                     _ if right.ty == Type::Unknown => right,
                     Some(motion) => self.geometry(motion, left, right, span),

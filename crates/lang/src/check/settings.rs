@@ -51,9 +51,30 @@ impl Checker<'_> {
             let widened = ty.cloned().unwrap_or_else(|| value.ty.widened());
             return build::retyped(value, widened);
         };
+        if let Some(ty) = ty {
+            let given = self.setting(position, default, ty, Self::expect);
+            return self.coerce(given, ty);
+        }
+        let wanted = self.apart(|checker| checker.value(default, None)).0.ty.widened();
+        let given = self.setting(position, default, &wanted, |checker, ast, hint| checker.value(ast, Some(hint)));
+        if let Some(ty) = resized(&wanted, &given.ty) {
+            return build::retyped(given, ty);
+        }
+        // A default of `none` or `{}` leaves open what it may hold.
+        let ty = wanted.join(&given.ty).filter(|_| wanted.is_vague()).unwrap_or(wanted);
+        self.coerce(given, &ty)
+    }
+
+    /// Reads the setting at `position`. A drawing or a text needs no quotes; an expression goes to `check`.
+    fn setting(
+        &mut self,
+        position: usize,
+        default: &ast::Expr,
+        wanted: &Type,
+        check: impl FnOnce(&mut Self, &ast::Expr, &Type) -> Expr,
+    ) -> Expr {
         let text = &self.settings[position].value;
         let span = Span::new(Origin::Setting(position as u32), 0..text.len());
-        let wanted = ty.cloned().unwrap_or_else(|| self.apart(|checker| checker.value(default, None)).0.ty.widened());
         // A bare drawing may be huge, and is not worth parsing.
         if let Node::Drawing(style, ..) = default.node
             && !text.contains('"')
@@ -62,31 +83,17 @@ impl Checker<'_> {
             return self.drawing(style, text, span);
         }
         let written = parse_expression(text, span.origin);
-        let is_quoted = matches!(written, Ok(ast::Expr { node: Node::Text(_) | Node::Drawing(..) | Node::None, .. }));
-        let given = match (&default.node, written) {
-            (Node::Drawing(style, ..), _) if !is_quoted => return self.drawing(*style, text, span),
+        let is_bare = !matches!(written, Ok(ast::Expr { node: Node::Text(_) | Node::Drawing(..) | Node::None, .. }));
+        match (&default.node, written) {
+            (Node::Drawing(style, ..), _) if is_bare => self.drawing(*style, text, span),
             (Node::Drawing(style, ..), Ok(ast::Expr { node: Node::Text(_), .. })) => {
                 let inner = text.trim().trim_matches('"');
                 let start = text.find(inner).unwrap_or(0);
-                return self.drawing(*style, inner, Span::new(span.origin, start..start + inner.len()));
+                self.drawing(*style, inner, Span::new(span.origin, start..start + inner.len()))
             }
-            _ if !is_quoted && wanted.present().kind() == Some(&Kind::Text) => self.literal_text(text, span),
-            (_, Ok(written)) if ty.is_some() => return self.expect(&written, &wanted),
-            (_, Ok(written)) => self.value(&written, Some(&wanted)),
-            (_, Err(errors)) => return errors.into_iter().fold(build::none(span), |_, error| self.fail(error)),
-        };
-        match ty {
-            None if is_resized(&wanted, &given.ty) => given,
-            None if wanted.is_list() && given.ty.parts().len() == 0 && given.ty.is_list() && given.ty.is_vague() => {
-                build::retyped(given, Type::row(0, wanted.part(0).clone()))
-            }
-            // A default of `none` or `{}` leaves open what it may hold.
-            None if wanted.is_vague()
-                && let Some(both) = wanted.join(&given.ty) =>
-            {
-                self.coerce(given, &both)
-            }
-            _ => self.coerce(given, &wanted),
+            _ if is_bare && wanted.present().kind() == Some(&Kind::Text) => self.literal_text(text, span),
+            (_, Ok(written)) => check(self, &written, wanted),
+            (_, Err(errors)) => errors.into_iter().fold(build::none(span), |_, error| self.fail(error)),
         }
     }
 
@@ -107,7 +114,11 @@ impl Checker<'_> {
 
     pub(super) fn drawing(&mut self, style: Style, text: &str, span: Span) -> Expr {
         match style.read(text, &self.rules.texts) {
-            Ok((value, ty)) => build::value(value, ty, span),
+            Ok((value, ty)) => {
+                // Short rows are filled out, so a small drawing can make a large grid.
+                self.run(|machine| machine.pay_for_copy(&value, span));
+                build::value(value, ty, span)
+            }
             Err(wrong) => {
                 let start = span.start as usize;
                 self.error(Span::new(span.origin, start + wrong.at.start..start + wrong.at.end), wrong.message)
@@ -116,14 +127,18 @@ impl Checker<'_> {
     }
 }
 
-/// Whether `given` is like the default in all but size. A param with no written type may change so.
-fn is_resized(default: &Type, given: &Type) -> bool {
-    match (default, given) {
-        (Type::Grid(a, _), Type::Grid(b, _)) => a == b,
-        _ if default.is_list() && given.is_list() => {
-            let (default, given) = (default.part(0), given.part(0));
-            *given != Type::Unknown && (default.accepts(given) || is_resized(default, given))
-        }
-        _ => false,
+/// The type of a `default` at the size of what is `given`, if they differ in nothing else.
+fn resized(default: &Type, given: &Type) -> Option<Type> {
+    if let (Type::Grid(a, _), Type::Grid(b, _)) = (default, given) {
+        return (a == b).then(|| given.clone());
     }
+    if !default.is_list() || !given.is_list() {
+        return None;
+    }
+    let (usual, found) = (default.part(0), given.part(0));
+    let element = if usual.accepts(found) { usual.join(found) } else { resized(usual, found) }?;
+    Some(match given {
+        Type::List(_, most) => Type::List(element.into(), *most),
+        _ => Type::row(given.parts().len(), element),
+    })
 }

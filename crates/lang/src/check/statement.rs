@@ -14,6 +14,17 @@ struct Target {
     read: Expr,
 }
 
+/// Whether `expr` stores to a variable, or to a local older than `first_own`.
+fn has_effect(expr: &Expr, first_own: usize) -> bool {
+    let mut found = false;
+    expr.walk(&mut |inner| {
+        if let Form::Store(place, _) = &inner.form {
+            found |= !matches!(place.slot, Slot::Local(local) if local >= first_own);
+        }
+    });
+    found
+}
+
 impl Checker<'_> {
     pub(super) fn statement(&mut self, ast: &ast::Expr) -> Expr {
         let expr = self.expression(ast, Some(&Type::Nothing));
@@ -86,10 +97,7 @@ impl Checker<'_> {
             return self
                 .error(span, format!("{} on the left of `=`, but {} on the right", targets.len(), values.len()));
         }
-        let source = |ast: &ast::Expr| self.source_at(ast.span);
-        let holder = |ast: &ast::Expr| if let Node::Index(whole, _) = &ast.node { Some(source(whole)) } else { None };
-        let is_swap = matches!((targets, values), ([a, b], [c, d])
-            if source(a) == source(d) && source(b) == source(c) && holder(a) == holder(b));
+        let first_own = self.frame.locals;
         let (mut statements, mut stores) = (Vec::new(), Vec::new());
         for (target, value) in targets.iter().zip(values) {
             let Some(Target { place, read }) = self.target(target, &mut statements) else {
@@ -114,10 +122,20 @@ impl Checker<'_> {
             };
             stores.push((place, if targets.len() > 1 { self.keep(value, &mut statements) } else { value }));
         }
-        let is_swap = is_swap && operator.is_none() && matches!(&stores[..], [(a, _), (b, _)] if a.slot == b.slot);
+        let is_swap = operator.is_none()
+            && self.reads_as_swap(targets, values)
+            && !statements.iter().any(|statement| has_effect(statement, first_own));
         statements
             .extend(stores.into_iter().map(|(place, value)| build::store(Place { is_swap, ..place }, value, span)));
         Expr { ty: Type::Nothing, ..build::block(statements, span) }
+    }
+
+    /// Whether this is written `a[i], a[j] = a[j], a[i]`.
+    fn reads_as_swap(&self, targets: &[ast::Expr], values: &[ast::Expr]) -> bool {
+        let ([a, b], [c, d]) = (targets, values) else { return false };
+        let (Node::Index(a_whole, _), Node::Index(b_whole, _)) = (&a.node, &b.node) else { return false };
+        let is_same = |x: &ast::Expr, y: &ast::Expr| self.source_at(x.span) == self.source_at(y.span);
+        is_same(a, d) && is_same(b, c) && is_same(a_whole, b_whole)
     }
 
     fn target(&mut self, ast: &ast::Expr, statements: &mut Vec<Expr>) -> Option<Target> {

@@ -21,7 +21,10 @@ impl Checker<'_> {
 
     fn written_type(&mut self, ast: &ast::Expr) -> Option<Type> {
         let ty = match &ast.node {
-            Node::Range { low, high, inclusive } => self.range_type(low, high, *inclusive)?,
+            Node::Range { low, high, inclusive } => {
+                let [low, high] = self.constant_ends([low, high])?;
+                range_between(low, high, *inclusive)
+            }
             Node::Question(inner) => self.known_type(inner)?.optional(),
             Node::Container(container, index, element) => {
                 self.container(*container, index.as_deref(), element, ast.span)?
@@ -64,14 +67,7 @@ impl Checker<'_> {
         match self.type_or_function(name, span) {
             Some(Global::Type(ty)) => Some(ty),
             Some(Global::Broken) => Some(self.broken(span).ty),
-            // A constant set is a type too, and hides the built-in one.
-            None if matches!(
-                self.written(name),
-                Some(Declared::Value { role: Role::Const | Role::Param, ty: None, .. })
-            ) =>
-            {
-                None
-            }
+            None if self.may_be_constant_set(name) => None,
             _ => match name {
                 "bool" => Some(Type::BOOL),
                 "int" => Some(Type::INT),
@@ -82,6 +78,15 @@ impl Checker<'_> {
                 _ => None,
             },
         }
+    }
+
+    /// A constant set is a type too, and hides the built-in one, except in its own written type.
+    fn may_be_constant_set(&self, name: &str) -> bool {
+        let Some(Declared::Value { role: Role::Const | Role::Param, ty, .. }) = self.written(name) else {
+            return false;
+        };
+        let is_set = |ty: &ast::Expr| matches!(ty.node, Node::Container(Container::Set, ..));
+        ty.as_ref().is_none_or(|ty| is_set(ty) && !self.is_being_checked(name))
     }
 
     /// The type that `ast` names, if it is the name of one and not of a value.
@@ -109,14 +114,19 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn is_type_or_range(&self, ast: &ast::Expr) -> bool {
+        matches!(ast.node, Node::Range { .. }) || self.is_type(ast)
+    }
+
     /// The type that `ast` stands for, if it [is one](Checker::is_type).
     pub(super) fn plain_type(&mut self, ast: &ast::Expr) -> Option<Type> {
         self.is_type(ast).then(|| self.ty(ast))
     }
 
-    fn range_type(&mut self, low: &ast::Expr, high: &ast::Expr, inclusive: bool) -> Option<Type> {
-        let [low, high] = [low, high].map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
-        Some(range_between(low?.0.int(), high?.0.int(), inclusive))
+    /// The two ends of a range that must be known now.
+    pub(super) fn constant_ends(&mut self, ends: [&ast::Expr; 2]) -> Option<[i64; 2]> {
+        let [low, high] = ends.map(|end| self.constant(|checker| checker.expect(end, &Type::INT)));
+        Some([low?.0.int(), high?.0.int()])
     }
 
     fn set_as_type(&mut self, ast: &ast::Expr) -> Option<Type> {

@@ -12,15 +12,6 @@ struct Link<'a> {
     notes: &'a [&'a str],
 }
 
-fn graph_type() -> Type {
-    let words = Type::list(Type::TEXT);
-    let arc =
-        [("from", Type::TEXT), ("to", Type::TEXT), ("link", Type::INT), ("back", Type::BOOL), ("notes", words.clone())];
-    let fact = Type::record("Fact", [("name", Type::TEXT), ("words", words)]);
-    let arcs = Type::list(Type::record("Arc", arc));
-    Type::record("Graph", [("places", Type::set(Type::TEXT)), ("arcs", arcs), ("facts", Type::list(fact))])
-}
-
 fn links<'a>(row: Row, words: &'a [&'a str]) -> Result<Vec<Link<'a>>, Misdrawn> {
     if let [from, arrow @ ("-" | "--" | ">" | "->"), to, notes @ ..] = words {
         return Ok(vec![Link { from, to, one_way: arrow.ends_with('>'), notes }]);
@@ -59,5 +50,5 @@ pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<(Value, Type), Misdraw
             count += 1;
         }
     }
-    Ok((Value::list(vec![Value::set(places), Value::list(arcs), Value::list(facts)]), graph_type()))
+    Ok((Value::list(vec![Value::set(places), Value::list(arcs), Value::list(facts)]), Type::graph()))
 }

@@ -1,7 +1,7 @@
 //! Whether a value is one of a type.
 
 use crate::data::{Texts, Value};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::types::{Kind, Type};
 use std::collections::HashSet;
 
@@ -34,6 +34,13 @@ pub(super) fn check(value: &Value, ty: &Type, texts: &Texts) -> Result<(), Strin
         (Value::List(items), _) => items.iter().enumerate().try_for_each(|(at, item)| check(item, ty.part(at), texts)),
         _ => Ok(()),
     }
+}
+
+/// Checks that no permutation in a constant or a first value, written at `span`, repeats a value.
+pub(crate) fn check_permutations(value: &Value, ty: &Type, texts: &Texts, span: Span) -> Result<(), Diagnostic> {
+    repeated_value(value, ty, texts).map_or(Ok(()), |twice| {
+        Err(Diagnostic::new(span, format!("a permutation holds each value once, but this has {twice} twice")))
+    })
 }
 
 /// A value that some permutation inside `value` holds twice, as text.

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::tree::{Body, Expr, Form, Op, Place, Rules, Slot};
 use crate::types::Type;
-pub(crate) use fit::repeated_value;
+pub(crate) use fit::{check_permutations, repeated_value};
 pub use operations::apply;
 use std::borrow::Cow;
 use std::sync::Arc;

@@ -56,6 +56,11 @@ pub fn apply(op: Op, values: &[Value], operands: &[Expr], result: &Type, texts: 
             items.sort();
             Value::list(items)
         }
+        Op::Alphabetical => {
+            let mut items = values[0].items().to_vec();
+            items.sort_by_cached_key(|item| (*item != Value::None).then(|| texts.text(item.int())));
+            Value::list(items)
+        }
         Op::Distinct => {
             let mut seen = HashSet::new();
             Value::list(values[0].items().iter().filter(|item| seen.insert(*item)).cloned().collect())

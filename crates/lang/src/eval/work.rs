@@ -2,7 +2,7 @@
 
 use super::{Machine, Outcome, failure};
 use crate::data::Value;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::tree::{Expr, Op};
 use crate::types::{Kind, Type};
@@ -25,9 +25,14 @@ impl Machine<'_> {
         Err(failure(span, format!("this takes more than the limit of {} steps", limits::STEPS)))
     }
 
+    /// Pays for the memory of a `value` that the checker has read from a drawing, or is about to copy.
+    pub fn pay_for_copy(&mut self, value: &Value, span: Span) -> Result<(), Diagnostic> {
+        Ok(self.spend(size_of_new(value) + cells_of(value), span)?)
+    }
+
     /// Pays for visiting every part of `value`. Parts that are shared are paid for each time.
     pub(super) fn spend_on_parts(&mut self, value: &Value, price: usize, span: Span) -> Outcome<()> {
-        self.spend(price * (value.items().len() + value.members().len() / 4), span)?;
+        self.spend(price * (value.items().len() + (value.members().len() + cells_of(value)) / 4), span)?;
         let is_whole = |item: &&Value| !matches!(item, Value::Int(_) | Value::None);
         value.items().iter().filter(is_whole).try_for_each(|item| self.spend_on_parts(item, price, span))
     }
@@ -43,13 +48,21 @@ impl Machine<'_> {
             Op::Distinct | Op::Flood => 12,
             _ => 1,
         };
+        match (op, operands.first().and_then(|operand| operand.ty.part(0).present().kind())) {
+            // A flood clears a byte for each cell of the grid, however few it reaches.
+            (Op::Flood, Some(Kind::Cell(shape))) => self.spend(shape.area() as usize / 64, span)?,
+            (Op::Alphabetical, _) => {
+                let texts = self.stack[first].items().iter().map(|text| self.text_size(text.int(), &Type::TEXT));
+                self.spend(texts.sum(), span)?;
+            }
+            _ => {}
+        }
         for (position, operand) in operands.iter().enumerate() {
             match self.stack[first + position].clone() {
                 Value::Int(key) if !matches!(op, Op::Equal | Op::Fit | Op::MakeSet) => {
                     self.spend(self.text_size(key, &operand.ty), span)?
                 }
                 Value::Int(_) | Value::None => {}
-                Value::Grid(grid) => self.spend(grid.symbols.len() / 4, span)?,
                 whole => self.spend_on_parts(&whole, price, span)?,
             }
         }
@@ -89,4 +102,8 @@ fn size_of_new(value: &Value) -> usize {
         Value::Set(members) => ALLOCATION + MEMBER * members.len(),
         _ => 0,
     }
+}
+
+fn cells_of(value: &Value) -> usize {
+    if let Value::Grid(grid) = value { grid.symbols.len() } else { 0 }
 }

@@ -188,3 +188,9 @@ pub enum Comparison {
     In,
     NotIn,
 }
+
+impl Comparison {
+    pub fn is_membership(self) -> bool {
+        matches!(self, Comparison::In | Comparison::NotIn)
+    }
+}

@@ -1,6 +1,6 @@
 //! The grammar of expressions, loosest operator first.
 
-use super::ast::{Argument, Bracket, Comparison, Container, Expr, Node, Operator};
+use super::ast::{Argument, Bracket, Comparison, Container, Expr, Node, Operator, Piece};
 use super::parser::{Parsed, Parser};
 use super::token::Kind;
 use crate::data::Style;
@@ -137,7 +137,8 @@ impl Parser<'_> {
                 let index = self.with_lines(false, Self::expression)?;
                 self.expect("]")?;
                 Node::Index(Box::new(whole), Box::new(index))
-            } else if self.eat_on_line("of") {
+            } else if !self.is(self.ahead(1), ":") && self.eat_on_line("of") {
+                // With a colon, it is the name of a record's next field.
                 self.container(whole)?
             } else {
                 return Ok(whole);
@@ -217,7 +218,7 @@ impl Parser<'_> {
         let node = match token.kind {
             Kind::Number => self.number(token.span)?,
             Kind::Text(inner) => Node::Text(self.template(inner)?),
-            Kind::LongText(inner) => Node::Text(vec![super::ast::Piece::Literal(self.text(inner).to_owned())]),
+            Kind::LongText(inner) => Node::Text(vec![Piece::Literal(self.text(inner).replace("\r\n", "\n"))]),
             Kind::Fixed("true") => Node::Bool(true),
             Kind::Fixed("false") => Node::Bool(false),
             Kind::Fixed("none") => Node::None,
@@ -264,15 +265,16 @@ impl Parser<'_> {
 
 /// In a type, the `?` of `0..n - 1?` belongs to the whole range.
 fn as_type(mut ty: Expr) -> Expr {
-    let is_optional = if let Node::Range { high, .. } = &mut ty.node { take_last_question(high) } else { false };
+    let Node::Range { high, .. } = &mut ty.node else { return ty };
+    let is_optional = take_last_question(high, ty.span.end);
     if is_optional { Expr { span: ty.span, node: Node::Question(Box::new(ty)) } } else { ty }
 }
 
-/// Removes the `?` that ends `expr`, if one does.
-fn take_last_question(expr: &mut Expr) -> bool {
+/// Removes the `?` that ends `expr` at the byte `end`, if one does. One inside brackets ends sooner.
+fn take_last_question(expr: &mut Expr, end: u32) -> bool {
     match &mut expr.node {
-        Node::Binary(_, _, last) | Node::Negate(last) => take_last_question(last),
-        Node::Question(inner) => {
+        Node::Binary(_, _, last) | Node::Negate(last) => take_last_question(last, end),
+        Node::Question(inner) if expr.span.end == end => {
             *expr = std::mem::replace(inner, Expr { node: Node::None, span: expr.span });
             true
         }

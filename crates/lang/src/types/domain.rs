@@ -134,6 +134,14 @@ impl Domain {
         self.listed.as_ref().map_or(self.low.wrapping_add_unsigned(position), |members| members[position as usize])
     }
 
+    /// The least member that is not below `value`.
+    pub(crate) fn least_from(&self, value: i64) -> Option<i64> {
+        match &self.listed {
+            Some(members) => members.get(members.partition_point(|&member| member < value)).copied(),
+            None => Some(value.max(self.low)).filter(|&least| least <= self.high),
+        }
+    }
+
     /// The members, in order.
     pub fn members(&self) -> impl Iterator<Item = i64> + '_ {
         (0..self.count()).map(|position| self.member(position))

@@ -52,6 +52,16 @@ pub struct Record {
 
 static OFFSET: LazyLock<Type> = LazyLock::new(|| Type::record("Offset", [("rows", Type::INT), ("columns", Type::INT)]));
 
+/// Its fields are in the order in which `data/graph.rs` fills them.
+static GRAPH: LazyLock<Type> = LazyLock::new(|| {
+    let words = Type::list(Type::TEXT);
+    let arc =
+        [("from", Type::TEXT), ("to", Type::TEXT), ("link", Type::INT), ("back", Type::BOOL), ("notes", words.clone())];
+    let fact = Type::record("Fact", [("name", Type::TEXT), ("words", words)]);
+    let arcs = Type::list(Type::record("Arc", arc));
+    Type::record("Graph", [("places", Type::set(Type::TEXT)), ("arcs", arcs), ("facts", Type::list(fact))])
+});
+
 impl Type {
     /// `bool`.
     pub const BOOL: Type = Type::Scalar(Domain { kind: Kind::Bool, low: 0, high: 1, listed: None });
@@ -76,6 +86,15 @@ impl Type {
 
     pub(crate) fn offset() -> Type {
         OFFSET.clone()
+    }
+
+    pub(crate) fn graph() -> Type {
+        GRAPH.clone()
+    }
+
+    /// Whether this is the type of a drawn `graph`.
+    pub fn is_graph(&self) -> bool {
+        *self == *GRAPH
     }
 
     pub(crate) fn array(index: Type, element: Type) -> Type {

@@ -69,6 +69,11 @@ impl Type {
         matches!(self, Type::List(..)) || matches!(self, Type::Array(array) if is_from_zero(&array.index))
     }
 
+    /// Whether this is `bool?`, which is easily taken for a condition.
+    pub(crate) fn is_optional_bool(&self) -> bool {
+        matches!(self, Type::Optional(inner) if inner.kind() == Some(&Kind::Bool))
+    }
+
     /// The type of a variable whose own is not written: a number in it may become any other.
     pub(crate) fn widened(&self) -> Type {
         match self {

@@ -3,6 +3,8 @@
 use crate::check;
 use crate::walk::walk;
 
+const STEPS: &str = "limit of 150000000 steps";
+
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| line(number) + "\n").collect()
 }
@@ -69,6 +71,11 @@ fn nesting_below_the_limit_works() {
 }
 
 #[test]
+fn a_pattern_inside_a_pattern_is_checked_once() {
+    starts_solved(&format!("goal 1 == {}1{}", "match 1 { (".repeat(100), ")..1 => 1, _ => 0 }".repeat(100)));
+}
+
+#[test]
 fn long_lists_are_not_deep() {
     starts_solved(&format!(
         "var x = 19999\ngoal match x {{ {} => true, _ => false }}",
@@ -106,7 +113,6 @@ fn types_that_double_are_refused() {
 
 #[test]
 fn endless_work_is_refused() {
-    const STEPS: &str = "limit of 150000000 steps";
     refused("move m { for i in 0..9223372036854775806 { } }", STEPS);
     refused("fn f(n: int) -> int { f(n) }\nconst a = f(0)", "limit of 1000");
     refused(
@@ -122,6 +128,26 @@ fn endless_work_is_refused() {
     for usage in ["goal f() == f()", "const kept = f()", "const shown = \"{f()}\""] {
         refused(&format!("fn f() {{ {shared} }}\n{usage}"), STEPS);
     }
+}
+
+/// A square grid, drawn with one long row and many short ones.
+fn ragged_grid(side: usize) -> String {
+    format!("grid \"{}{}\"", ".".repeat(side), "/.".repeat(side - 1))
+}
+
+#[test]
+fn work_on_large_grids_is_counted() {
+    let board = format!("const board = {}", ragged_grid(2_000));
+    refused(&format!("{board}\nmove m {{ for i in 0..99999 {{ let wet = flood(board.at(1, 1), {{}}) }} }}"), STEPS);
+    refused(&format!("{board}\nconst same = distinct([board for i in 0..99999])"), STEPS);
+}
+
+#[test]
+fn drawings_and_listed_arguments_are_counted() {
+    let most_steps = "const spent = count(true for i in 0..<49000000)";
+    refused(&format!("{most_steps}\nconst board = {}", ragged_grid(2_000)), STEPS);
+    let parameters = lines(10, |n| format!("p{n} in many,"));
+    refused(&format!("{most_steps}\nconst many = [0 for i in 0..<100000]\nmove m({parameters} no: 1..0) {{ }}"), STEPS);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod limits;
 mod mutation;
 mod reference;
 mod suite;
+mod tree;
+mod vary;
 mod walk;
 
 use unmaze_lang::{Diagnostic, Model, Setting, Syntax};
