@@ -2,6 +2,9 @@
 //!
 //! This crate is a part of `unmaze`, and its interface changes with it.
 //!
+//! Each module uses only those before it: `limits`, `diagnostic`, `setting`, `data`, `types`, `syntax`, `view`, `tree`,
+//! `eval`, `check`, `model`.
+//!
 //! ```
 //! use unmaze_lang::{Attempt, Model, Syntax, Value};
 //!
@@ -16,15 +19,17 @@ mod diagnostic;
 mod eval;
 pub mod limits;
 mod model;
+mod setting;
 mod syntax;
 pub mod tree;
 mod types;
 mod view;
 
-pub use data::{Grid, Shape, Style, Texts, Value};
+pub use data::{DIRECTIONS, Grid, Shape, Style, Texts, Value};
 pub use diagnostic::{Diagnostic, Origin, Span, closest};
 pub use eval::apply;
-pub use model::{Attempt, Model, Setting};
+pub use model::{Attempt, Model};
+pub use setting::Setting;
 pub use syntax::{KEYWORDS, Syntax};
-pub use types::{Array, DIRECTIONS, Domain, Enum, Kind, Record, Type};
+pub use types::{Array, Domain, Enum, Kind, Record, Type};
 pub use view::{COLOURS, Figure, Mark};

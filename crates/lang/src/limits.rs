@@ -21,7 +21,7 @@ pub const LOCALS: usize = 250_000;
 pub const TYPE_PARTS: u64 = 1_000;
 /// Levels of arrays, lists, records and optionals in one type.
 pub const TYPE_NESTING: usize = 32;
-/// Elements in one array, list, set, grid or text.
+/// Elements in one array, list, grid or text.
 pub const ELEMENTS: u64 = 1 << 24;
 /// Bits in a state.
 pub const STATE_BITS: u64 = 1 << 16;
@@ -31,7 +31,7 @@ pub const MOVE_INSTANCES: u64 = 1 << 24;
 pub const STEPS: u64 = if IS_FUZZING { 200_000 } else { 150_000_000 };
 /// Turns of `while` loops in one move, goal or constant.
 pub const WHILE_TURNS: i64 = 100_000;
-/// Calls of a function inside itself.
+/// Calls in progress.
 pub const CALL_DEPTH: usize = 1_000;
 /// Shapes in one picture.
 pub const SHAPES: usize = 100_000;

@@ -1,33 +1,14 @@
 //! A checked model, and what can be asked of it.
 
-use crate::check;
+use crate::check::{self, Checked};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Machine, Stop, check_permutations, repeated_value};
+use crate::setting::Setting;
 use crate::syntax::Syntax;
 use crate::tree::{Body, Move, Rules, Symmetry};
+use crate::view::Mark;
 use std::sync::Arc;
-
-/// A value for a param, from `--set` or a level.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
-    /// The param's name, or [`Setting::of_variable`].
-    pub name: String,
-    /// The value as written in the language. For a drawn param, the drawing alone will do.
-    pub value: String,
-}
-
-impl Setting {
-    /// The name of a setting that gives a variable another first value.
-    pub fn of_variable(variable: &str) -> String {
-        format!("var {variable}")
-    }
-
-    /// The variable that a setting of this name is for, if it is for one.
-    pub fn variable(name: &str) -> Option<&str> {
-        name.strip_prefix("var ").map(str::trim_start)
-    }
-}
 
 /// What came of trying a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,9 +27,9 @@ pub enum Attempt {
 /// Rules, with a value for every constant. A *state* is a value for every variable. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(crate) rules: Arc<Rules>,
-    pub(crate) values: Vec<Value>,
-    pub(crate) start: Vec<Value>,
+    rules: Arc<Rules>,
+    values: Vec<Value>,
+    start: Vec<Value>,
 }
 
 impl std::ops::Deref for Model {
@@ -62,7 +43,8 @@ impl std::ops::Deref for Model {
 impl Model {
     /// Checks a parsed model. Of two settings of one param, the later counts.
     pub fn check(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<Diagnostic>> {
-        check::model(syntax, settings)
+        let Checked { rules, values, start } = check::model(syntax, settings)?;
+        Ok(Model { rules: rules.into(), values, start })
     }
 
     /// The value of each of [`Rules::constants`].
@@ -170,7 +152,7 @@ impl Model {
     }
 
     /// What the model's `view` draws in `state`, from back to front, if it has one.
-    pub fn marks(&self, state: &[Value]) -> Result<Option<Vec<crate::Mark>>, Diagnostic> {
+    pub fn marks(&self, state: &[Value]) -> Result<Option<Vec<Mark>>, Diagnostic> {
         let Some(view) = &self.view else { return Ok(None) };
         let mut machine = self.machine(state);
         machine.run(view, &[])?;
@@ -215,6 +197,6 @@ impl Model {
             check_permutations(&self.start[index], &variable.ty, &rules.texts, variable.start.expr.span)?;
         }
         let mut touched = rules.expectations.iter().filter(|expectation| is_touched(&expectation.complaint));
-        touched.try_for_each(|expectation| check::hold(expectation, &mut self.machine(&self.start))).map(|()| true)
+        touched.try_for_each(|expectation| self.machine(&self.start).hold(expectation)).map(|()| true)
     }
 }

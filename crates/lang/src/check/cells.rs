@@ -2,11 +2,11 @@
 
 use super::builtins::Call;
 use super::{Checker, build};
-use crate::data::{Shape, Style, Value};
+use crate::data::{DIRECTIONS, Shape, Style, Value};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Operator;
 use crate::tree::{Expr, Form, Op};
-use crate::types::{DIRECTIONS, Kind, Type};
+use crate::types::{Kind, Type};
 use std::sync::Arc;
 
 const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall", "step"];

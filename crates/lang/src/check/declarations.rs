@@ -1,13 +1,13 @@
-//! Declarations other than moves.
+//! Hands each declaration to its check, and checks those that are too small for a file of their own.
 
 use super::names::Global;
-use super::{Checker, Powers, build, hold};
+use super::{Checker, Powers};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::check_permutations;
 use crate::limits;
 use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Role};
-use crate::tree::{Body, Constant, Expectation, Expr, Notation, Variable};
+use crate::tree::{Body, Constant, Expectation, Notation, Variable};
 use crate::types::{Enum, Kind, Record, Type};
 use std::sync::Arc;
 
@@ -62,13 +62,6 @@ impl Checker<'_> {
 
     pub(super) fn pure_body(&mut self, ast: &ast::Expr, ty: &Type) -> Body {
         self.body(Powers::default(), |checker| checker.expect(ast, ty)).0
-    }
-
-    pub(super) fn typed_or_not(&mut self, ast: &ast::Expr, ty: Option<&Type>) -> Expr {
-        match ty {
-            Some(ty) => self.expect(ast, ty),
-            None => self.value(ast, None),
-        }
     }
 
     fn first_value(&mut self, body: &Body, uses: &super::Uses, ty: &Type) -> Option<Value> {
@@ -174,7 +167,7 @@ impl Checker<'_> {
     fn expectation(&mut self, condition: &ast::Expr, clauses: &[ast::Clause], message: &ast::Expr) {
         let (complaint, uses) = self.body(Powers::default(), |checker| checker.complaint(condition, clauses, message));
         let expectation = Expectation { complaint, span: condition.span };
-        if !uses.is_broken && !self.has_given_up && self.run(|machine| hold(&expectation, machine)).is_none() {
+        if !uses.is_broken && !self.has_given_up && self.run(|machine| machine.hold(&expectation)).is_none() {
             self.has_given_up = true;
         }
         self.rules.expectations.push(expectation);
@@ -194,7 +187,10 @@ impl Checker<'_> {
 
     fn notation(&mut self, template: &ast::Expr, separator: Option<&ast::Expr>, span: Span) -> Option<()> {
         let Node::Text(pieces) = &template.node else { return None };
-        let is_moves = |piece: &Piece| matches!(piece, Piece::Value { value: ast::Expr { node: Node::Name(name), .. }, .. } if name == "moves");
+        let is_moves = |piece: &Piece| match piece {
+            Piece::Value { value, .. } => matches!(&value.node, Node::Name(name) if name == "moves"),
+            Piece::Literal(_) => false,
+        };
         let [before, after] = pieces.split(is_moves).collect::<Vec<_>>()[..] else {
             self.error(template.span, "a notation needs `{moves}` once, to say where the moves go");
             return None;
@@ -204,9 +200,5 @@ impl Checker<'_> {
         let is_second = self.rules.notation.replace(Notation { before, after, separator }).is_some();
         self.once(is_second, span);
         Some(())
-    }
-
-    pub(super) fn literal_text(&self, text: &str, span: Span) -> Expr {
-        build::value(Value::Int(self.rules.texts.key(text)), Type::TEXT, span)
     }
 }

@@ -1,6 +1,7 @@
-//! Expressions. A *hint* says what is expected; it settles enum values, and never causes an error itself.
+//! The ways in to check an expression, and the literals.
 
 use super::{Checker, build};
+use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::syntax::ast::{self, Node, Piece};
 use crate::tree::{Expr, Form, Op};
@@ -45,6 +46,13 @@ impl Checker<'_> {
         }
         let expr = self.value(ast, Some(ty));
         self.coerce(expr, ty)
+    }
+
+    pub(super) fn typed_or_not(&mut self, ast: &ast::Expr, ty: Option<&Type>) -> Expr {
+        match ty {
+            Some(ty) => self.expect(ast, ty),
+            None => self.value(ast, None),
+        }
     }
 
     /// Gives `expr` the type `ty`, with a check at run time where its value might not fit.
@@ -114,6 +122,10 @@ impl Checker<'_> {
                 )
             }
         }
+    }
+
+    pub(super) fn literal_text(&self, text: &str, span: Span) -> Expr {
+        build::value(Value::Int(self.rules.texts.key(text)), Type::TEXT, span)
     }
 
     pub(super) fn template(&mut self, pieces: &[Piece], span: Span) -> Expr {

@@ -94,7 +94,9 @@ impl Checker<'_> {
                 let error = match caller {
                     Some(Declared::Function { name: own, .. }) => {
                         let message = format!("`{name}` and `{}` depend on each other", own.text);
-                        Diagnostic::new(span, message).hint("a function may call itself, but two may not call each other; make them one, with a parameter that says which is meant")
+                        Diagnostic::new(span, message)
+                            .hint("a function may call itself, but two may not call each other")
+                            .hint("make them one, with a parameter that says which is meant")
                     }
                     _ => Diagnostic::new(
                         span,

@@ -42,7 +42,7 @@ impl Checker<'_> {
             return None;
         }
         let ty = if is_by_value { &array.element } else { &array.index };
-        let (set, _) = self.constant(|checker| checker.expect(members, &Type::Set(ty.clone().into())))?;
+        let (set, _) = self.constant(|checker| checker.expect(members, &Type::set(ty.clone())))?;
         let positions = set.members().iter().map(|&member| ty.domain()?.position(member).map(|at| at as usize));
         self.rules.patterns.push(Pattern { variable, is_by_value, positions: positions.collect::<Option<_>>()? });
         Some(())

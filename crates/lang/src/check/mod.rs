@@ -2,12 +2,23 @@
 //!
 //! Types depend on constants, so checking and evaluating take turns. A declaration is checked when it is first
 //! used, so their order is free. A mistake gets the type [`Type::Unknown`], which raises no further error.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | global | A declaration, as far as it has been checked |
+//! | frame | The declaration in hand, with its locals |
+//! | powers | What a body may do besides giving a value: store to the state, or *refuse* the move |
+//! | uses | What some code reads and may do. It tells whether the code is constant |
+//! | hint | The type that is expected. It settles enum values and cell names, and is never enforced |
+//! | premise | A value from params that went into a type or a fixed text |
+//! | broken | Has a mistake that is already reported, and so must not run |
 
 mod build;
 mod builtins;
 mod calls;
 mod cells;
 mod comparisons;
+mod constants;
 mod control;
 mod declarations;
 mod enums;
@@ -28,11 +39,10 @@ mod view;
 
 use crate::data::{Shape, Value};
 use crate::diagnostic::{Diagnostic, Origin, Span};
-use crate::eval::Machine;
 use crate::limits;
-use crate::model::{Model, Setting};
+use crate::setting::Setting;
 use crate::syntax::{Syntax, ast};
-use crate::tree::{Body, Expectation, Expr, Form, Premise, Rules};
+use crate::tree::{Body, Expr, Rules};
 use crate::types::Type;
 use names::Global;
 use scope::{Local, Scope};
@@ -104,7 +114,14 @@ impl Uses {
     }
 }
 
-pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<Diagnostic>> {
+/// Rules, with the value of each constant and the first value of each variable.
+pub(crate) struct Checked {
+    pub rules: Rules,
+    pub values: Vec<Value>,
+    pub start: Vec<Value>,
+}
+
+pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Checked, Vec<Diagnostic>> {
     let mut checker = Checker {
         syntax,
         settings,
@@ -137,15 +154,7 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<
     let Checker { rules, values, start, mut errors, .. } = checker;
     errors.sort_by_key(|error| error.span);
     errors.dedup();
-    if errors.is_empty() { Ok(Model { rules: rules.into(), values, start }) } else { Err(errors) }
-}
-
-/// Tests an `expect`.
-pub(crate) fn hold(expectation: &Expectation, machine: &mut Machine) -> Result<(), Diagnostic> {
-    match machine.run(&expectation.complaint, &[])? {
-        Value::None => Ok(()),
-        message => Err(Diagnostic::new(expectation.span, machine.texts().text(message.int()))),
-    }
+    if errors.is_empty() { Ok(Checked { rules, values, start }) } else { Err(errors) }
 }
 
 impl<'a> Checker<'a> {
@@ -202,62 +211,20 @@ impl<'a> Checker<'a> {
         (Body { expr, locals: self.frame.locals, params: uses.params.clone(), reads_state: uses.state.is_some() }, uses)
     }
 
-    /// Checks an expression whose value is needed now, because a type depends on it.
-    fn constant(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Option<(Value, Type)> {
-        let (expr, uses) = self.apart(check);
-        if let Some(span) = uses.state.or(uses.local.map(|(_, span)| span)) {
-            let hint = "only numbers, constants and params are known before the puzzle runs; test the rest in an `if` or a `require`";
-            self.fail(Diagnostic::new(span, "this can change, but a constant is needed here").hint(hint));
+    /// Goes one level deeper, through expressions and the declarations that they use.
+    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        const DEEPEST: usize = 4 * limits::NESTING;
+        if self.depth >= DEEPEST {
+            let error = Diagnostic::new(span, format!("declarations wait on each other more than {DEEPEST} deep"));
+            self.fail(error.hint("declare each name before it is used"));
+            self.has_given_up = true;
+        }
+        if self.has_given_up {
             return None;
         }
-        Some((self.premise(&expr, &uses)?, expr.ty))
-    }
-
-    /// Works out a value that goes into a type, and records it if a param could change it.
-    fn premise(&mut self, expr: &Expr, uses: &Uses) -> Option<Value> {
-        let value = self.evaluate(expr, uses)?;
-        if !uses.params.is_empty() {
-            let (locals, params) = (self.frame.locals, uses.params.clone());
-            let definition = Body { expr: expr.clone(), locals, params, reads_state: false };
-            self.rules.premises.push(Premise { definition, value: value.clone(), after: self.values.len() });
-        }
-        Some(value)
-    }
-
-    /// The value of an expression in the first state, unless it is broken or fails.
-    fn evaluate(&mut self, expr: &Expr, uses: &Uses) -> Option<Value> {
-        if uses.is_broken || self.has_given_up {
-            self.broken(expr.span);
-            return None;
-        }
-        match &expr.form {
-            Form::Value(value) => return Some(value.clone()),
-            Form::Constant(index) => return Some(self.values[*index].clone()),
-            _ => {}
-        }
-        let locals = self.frame.locals;
-        self.run(|machine| machine.constant(expr, locals).map_err(Diagnostic::from))
-    }
-
-    /// Whether [`Checker::evaluate`] would report no error of its own.
-    fn can_evaluate(&mut self, expr: &Expr, uses: &Uses) -> bool {
-        let locals = self.frame.locals;
-        let is_plain = uses.is_broken || matches!(expr.form, Form::Value(_) | Form::Constant(_));
-        let attempt = |machine: &mut Machine| match machine.constant(expr, locals) {
-            Err(stop) if machine.steps > limits::STEPS => Err(stop.into()),
-            result => Ok(result.is_ok()),
-        };
-        is_plain || self.run(attempt) != Some(false)
-    }
-
-    /// Runs something in the first state. All that runs while checking shares one allowance of steps.
-    fn run<T>(&mut self, run: impl FnOnce(&mut Machine) -> Result<T, Diagnostic>) -> Option<T> {
-        let mut machine = Machine::new(&self.rules, &self.values, &self.start);
-        machine.steps = self.steps;
-        let result = run(&mut machine);
-        self.steps = machine.steps;
-        let value = result.map_err(|error| self.fail(error)).ok();
-        self.has_given_up |= self.steps > limits::STEPS;
-        value
+        self.depth += 1;
+        let checked = limits::with_stack(|| check(self));
+        self.depth -= 1;
+        checked
     }
 }

@@ -4,7 +4,6 @@ use super::functions::Signature;
 use super::{Checker, Frame, Local, Uses, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits;
 use crate::syntax::ast::{Declared, Name};
 use crate::tree::{Expr, Form, Slot};
 use crate::types::{Kind, Type};
@@ -99,23 +98,6 @@ impl<'a> Checker<'a> {
             return Global::Broken;
         }
         self.globals[index].clone()
-    }
-
-    /// Goes one level deeper, through expressions and the declarations that they use.
-    pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        const DEEPEST: usize = 4 * limits::NESTING;
-        if self.depth >= DEEPEST {
-            let error = Diagnostic::new(span, format!("declarations wait on each other more than {DEEPEST} deep"));
-            self.fail(error.hint("declare each name before it is used"));
-            self.has_given_up = true;
-        }
-        if self.has_given_up {
-            return None;
-        }
-        self.depth += 1;
-        let checked = limits::with_stack(|| check(self));
-        self.depth -= 1;
-        checked
     }
 
     /// What the model declares `name` to be, whether or not a local hides it.

@@ -2,10 +2,11 @@
 
 use super::cells::Motion;
 use super::{Checker, build};
+use crate::data::DIRECTIONS;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Node, Operator};
 use crate::tree::{Expr, Op};
-use crate::types::{DIRECTIONS, Kind, Type};
+use crate::types::{Kind, Type};
 
 /// What is likely to follow a `left` and an arithmetic `operator`.
 fn hint_for_right(operator: Operator, left: &Type, right: &ast::Expr) -> Type {

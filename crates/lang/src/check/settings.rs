@@ -4,7 +4,7 @@ use super::{Checker, build};
 use crate::data::Style;
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
-use crate::model::Setting;
+use crate::setting::Setting;
 use crate::syntax::ast::{self, Declared, Name, Node, Role};
 use crate::syntax::parse_expression;
 use crate::tree::Expr;
@@ -25,15 +25,14 @@ impl Checker<'_> {
             }
             let span = Span::new(Origin::Setting(position as u32), 0..0);
             if let Some(variable) = Setting::variable(name) {
-                let kind = self.names.get(variable).map(|&index| &self.syntax.declarations[index].kind);
-                if !matches!(kind, Some(Declared::Value { role: Role::Var, .. })) {
+                if !matches!(self.written(variable), Some(Declared::Value { role: Role::Var, .. })) {
                     self.error(span, format!("this model has no variable `{variable}`"));
                 }
                 continue;
             }
             let error =
                 Diagnostic::new(span, format!("this model has no param `{name}`")).suggest(name, params.clone());
-            self.fail(match self.names.get(name).map(|&index| &self.syntax.declarations[index].kind) {
+            self.fail(match self.written(name) {
                 Some(Declared::Value { role: Role::Const, .. }) => error.hint("it is a `const`; make it a `param`"),
                 Some(Declared::Value { role: Role::Var, .. }) => {
                     error.hint(format!("it is a variable; to start it elsewhere, set `var {name}`"))
@@ -104,19 +103,17 @@ impl Checker<'_> {
         let Some(position) = self.settings.iter().rposition(is_for_it) else { return own };
         let wanted = ty.cloned().unwrap_or_else(|| own.ty.widened());
         match parse_expression(&self.settings[position].value, Origin::Setting(position as u32)) {
-            Ok(written) => {
-                let given = self.expect(&written, &wanted);
-                build::retyped(given, wanted)
-            }
+            Ok(written) => build::retyped(self.expect(&written, &wanted), wanted),
             Err(errors) => errors.into_iter().fold(own, |_, error| self.fail(error)),
         }
     }
 
     pub(super) fn drawing(&mut self, style: Style, text: &str, span: Span) -> Expr {
         match style.read(text, &self.rules.texts) {
-            Ok((value, ty)) => {
+            Ok(value) => {
                 // Short rows are filled out, so a small drawing can make a large grid.
                 self.run(|machine| machine.pay_for_copy(&value, span));
+                let ty = Type::drawn(style, &value);
                 build::value(value, ty, span)
             }
             Err(wrong) => {

@@ -2,8 +2,8 @@
 //!
 //! A line is links without spaces (`a-b b>c`), one link and its notes (`a - b +7`), or a fact (`start: a 2011`).
 
-use super::{Misdrawn, Row, Texts, Value};
-use crate::types::Type;
+use super::drawing::{Misdrawn, Row};
+use super::{Texts, Value};
 
 struct Link<'a> {
     from: &'a str,
@@ -28,7 +28,7 @@ fn links<'a>(row: Row, words: &'a [&'a str]) -> Result<Vec<Link<'a>>, Misdrawn> 
     words.iter().map(tight).collect()
 }
 
-pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<(Value, Type), Misdrawn> {
+pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<Value, Misdrawn> {
     let text = |word: &str| Value::Int(texts.key(word));
     let list = |words: &[&str]| Value::list(words.iter().map(|word| text(word)).collect());
     let (mut places, mut arcs, mut facts, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
@@ -50,5 +50,5 @@ pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<(Value, Type), Misdraw
             count += 1;
         }
     }
-    Ok((Value::list(vec![Value::set(places), Value::list(arcs), Value::list(facts)]), Type::graph()))
+    Ok(Value::list(vec![Value::set(places), Value::list(arcs), Value::list(facts)]))
 }

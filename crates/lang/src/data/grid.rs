@@ -1,9 +1,21 @@
-//! Grids and their cells.
+//! Grids, their cells and the directions between them.
 
-use super::{Misdrawn, Row, Style, Texts, walls};
+use super::drawing::{Misdrawn, Row};
+use super::{Style, Texts, walls};
 use crate::diagnostic::counted;
 use crate::limits;
-use crate::types::DIRECTIONS;
+
+/// The built-in directions: a name, and the rows and columns of one step. The first four are `Dir`.
+pub const DIRECTIONS: [(&str, i64, i64); 8] = [
+    ("up", -1, 0),
+    ("down", 1, 0),
+    ("left", 0, -1),
+    ("right", 0, 1),
+    ("up_left", -1, -1),
+    ("up_right", -1, 1),
+    ("down_left", 1, -1),
+    ("down_right", 1, 1),
+];
 
 /// The size of a grid. Its cells are numbered from 0 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,106 +1,15 @@
-//! Values, and the readers of the values that are drawn as text.
+//! Values, and the readers of the values that are drawn as text. Nothing here knows of types.
+//!
+//! A *drawing* is the text after `grid`, `maze` or their kin, and that word is its [`Style`].
 
+mod drawing;
 mod graph;
 mod grid;
-mod show;
 mod texts;
 mod value;
 mod walls;
 
-use crate::types::Type;
-pub use grid::{Grid, Shape};
+pub use drawing::Style;
+pub use grid::{DIRECTIONS, Grid, Shape};
 pub use texts::Texts;
 pub use value::Value;
-
-/// How a drawn value is written. Each style is the word that stands before the quotes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Style {
-    /// One character a cell.
-    Grid,
-    /// Like `Grid`, or with thin walls between the cells.
-    Maze,
-    /// One number a cell, with spaces between.
-    Numbers,
-    /// One word a cell, with spaces between.
-    Words,
-    /// Named places and the links between them.
-    Graph,
-}
-
-/// What is wrong with a drawing, and on which of its bytes.
-pub(crate) struct Misdrawn {
-    pub at: std::ops::Range<usize>,
-    pub message: String,
-}
-
-/// A line of a drawing, and the byte at which it starts.
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    start: usize,
-    text: &'a str,
-}
-
-impl Row<'_> {
-    fn error(self, message: impl Into<String>) -> Misdrawn {
-        Misdrawn { at: self.start..self.start + self.text.len(), message: message.into() }
-    }
-}
-
-impl Style {
-    const ALL: [Style; 5] = [Style::Grid, Style::Maze, Style::Numbers, Style::Words, Style::Graph];
-
-    pub(crate) fn named(word: &str) -> Option<Style> {
-        Style::ALL.into_iter().find(|style| style.name() == word)
-    }
-
-    /// The word that stands before the quotes.
-    pub fn name(self) -> &'static str {
-        ["grid", "maze", "numbers", "words", "graph"][self as usize]
-    }
-
-    /// The type of what a grid of this style has in a cell.
-    pub fn symbol(self) -> Type {
-        if self == Style::Numbers { Type::INT } else { Type::TEXT }
-    }
-
-    pub(crate) fn read(self, drawing: &str, texts: &Texts) -> Result<(Value, Type), Misdrawn> {
-        let rows = self.rows(drawing);
-        if rows.is_empty() {
-            return Err(Misdrawn { at: 0..drawing.len(), message: format!("this {} is empty", self.name()) });
-        }
-        if self == Style::Graph {
-            return graph::read(&rows, texts);
-        }
-        let grid = Grid::read(self, &rows, texts)?;
-        let ty = Type::Grid(self, grid.shape);
-        Ok((Value::Grid(grid.into()), ty))
-    }
-
-    /// The rows, without blank ones at either end or the indent that all share. On one line, `/` parts them.
-    fn rows(self, drawing: &str) -> Vec<Row<'_>> {
-        let on_one_line = !drawing.contains('\n');
-        let divider = match (on_one_line, self) {
-            (false, _) => "\n",
-            // A graph's notes may hold a slash, as in `/2`.
-            (true, Style::Graph) => " / ",
-            (true, _) => "/",
-        };
-        let mut start = 0;
-        let mut rows: Vec<Row> = Vec::new();
-        for text in drawing.split(divider) {
-            rows.push(Row { start, text: text.trim_end() });
-            start += text.len() + divider.len();
-        }
-        rows.truncate(rows.iter().rposition(|row| !row.text.is_empty()).map_or(0, |last| last + 1));
-        rows.drain(..rows.iter().position(|row| !row.text.is_empty()).unwrap_or(0));
-        let indent_of = |row: &Row| row.text.len() - row.text.trim_start_matches([' ', '\t']).len();
-        let indent = rows.iter().filter(|row| !row.text.is_empty()).map(indent_of).min().unwrap_or(0);
-        // In `ab / cd` the spaces belong to the slashes.
-        let is_spaced = on_one_line && rows.len() > 1 && drawing.matches(" / ").count() == rows.len() - 1;
-        for (position, row) in rows.iter_mut().enumerate() {
-            let cut = if is_spaced { usize::from(position > 0) } else { indent }.min(indent_of(row));
-            *row = Row { start: row.start + cut, text: &row.text[cut..] };
-        }
-        rows
-    }
-}

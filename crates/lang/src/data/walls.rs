@@ -3,7 +3,8 @@
 //! Lines of posts and lines of cells take turns, and the posts stand at even spaces. A drawing in box characters
 //! may leave out the lines of cells, since its posts show where the walls between them run.
 
-use super::{Grid, Misdrawn, Row, Shape};
+use super::drawing::{Misdrawn, Row};
+use super::{Grid, Shape};
 
 const UP: i64 = 0;
 const DOWN: i64 = 1;

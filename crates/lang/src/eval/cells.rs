@@ -1,8 +1,8 @@
 //! The operations on grids and their cells.
 
-use crate::data::{Grid, Shape, Style, Texts, Value};
+use crate::data::{DIRECTIONS, Grid, Shape, Style, Texts, Value};
 use crate::tree::{Expr, Op};
-use crate::types::{DIRECTIONS, Domain, Kind, Type};
+use crate::types::{Domain, Kind, Type};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

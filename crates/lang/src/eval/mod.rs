@@ -10,8 +10,9 @@ mod work;
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::tree::{Body, Expr, Form, Op, Place, Rules, Slot};
+use crate::tree::{Body, Expectation, Expr, Form, Op, Place, Rules, Slot};
 use crate::types::Type;
+use crate::view::Mark;
 pub(crate) use fit::{check_permutations, repeated_value};
 pub use operations::apply;
 use std::borrow::Cow;
@@ -39,12 +40,13 @@ fn failure(span: Span, message: impl Into<String>) -> Stop {
     Stop::Failed(Box::new(Diagnostic::new(span, message)))
 }
 
+/// One piece of work in one state. Its stores go to a copy of the state, and all that it runs shares its steps.
 pub(crate) struct Machine<'a> {
     rules: &'a Rules,
     constants: &'a [Value],
     pub state: Cow<'a, [Value]>,
     pub steps: u64,
-    pub marks: Vec<crate::Mark>,
+    pub marks: Vec<Mark>,
     /// The locals of every call in progress, and the operands of every operation in progress.
     stack: Vec<Value>,
     base: usize,
@@ -71,10 +73,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn texts(&self) -> &crate::Texts {
-        &self.rules.texts
-    }
-
     pub fn run(&mut self, body: &Body, arguments: &[Value]) -> Outcome {
         self.enter(body.locals, arguments);
         self.eval(&body.expr)
@@ -95,6 +93,14 @@ impl<'a> Machine<'a> {
         Ok(text)
     }
 
+    /// Tests an `expect`.
+    pub fn hold(&mut self, expectation: &Expectation) -> Result<(), Diagnostic> {
+        match self.run(&expectation.complaint, &[])? {
+            Value::None => Ok(()),
+            message => Err(Diagnostic::new(expectation.span, self.rules.texts.text(message.int()))),
+        }
+    }
+
     /// Works out a value that is kept. Whoever has it may walk all its parts.
     pub fn constant(&mut self, expr: &Expr, locals: usize) -> Outcome {
         self.spend(locals / 8, expr.span)?;
@@ -110,7 +116,7 @@ impl<'a> Machine<'a> {
         self.stack.resize(locals, Value::None);
     }
 
-    pub fn eval(&mut self, expr: &Expr) -> Outcome {
+    fn eval(&mut self, expr: &Expr) -> Outcome {
         match &expr.form {
             Form::Value(value) => Ok(value.clone()),
             Form::Constant(index) => Ok(self.constants[*index].clone()),

@@ -1,4 +1,11 @@
 //! From text to a syntax tree.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | mark | A token of punctuation |
+//! | item | A declaration, statement or arm: what is skipped after a mistake |
+//! | template | The inside of a text, with its values in braces |
+//! | habit | Something typed as in another language, which earns a hint |
 
 pub(crate) mod ast;
 mod declaration;
@@ -12,6 +19,7 @@ mod template;
 mod token;
 mod view;
 
+use crate::data::Style;
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
 use parser::Parser;
@@ -38,7 +46,7 @@ impl Syntax {
     }
 
     /// The name of each param, with its style if its default is a drawing.
-    pub fn params(&self) -> impl Iterator<Item = (&str, Option<crate::Style>)> {
+    pub fn params(&self) -> impl Iterator<Item = (&str, Option<Style>)> {
         self.declarations.iter().filter_map(|declaration| match &declaration.kind {
             ast::Declared::Value { role: ast::Role::Param, name, value, .. } => Some((
                 name.text.as_str(),

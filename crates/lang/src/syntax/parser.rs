@@ -234,18 +234,24 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The first of `marks` that stands outside brackets on the rest of this line.
-    pub fn first_on_line(&self, marks: &[&str]) -> Option<&'static str> {
+    /// The positions of the tokens that stand outside brackets on the rest of this line, opening brackets included.
+    pub fn outermost_on_line(&self) -> impl Iterator<Item = usize> {
         let mut depth = 0usize;
-        for (position, token) in self.tokens[self.at..].iter().enumerate() {
+        let tokens = (self.at..).zip(&self.tokens[self.at..]).map_while(move |(position, token)| {
+            let is_outermost = depth == 0;
             match token.kind {
-                _ if depth == 0 && (token.starts_line && position > 0 || self.is(*token, ";")) => return None,
-                Kind::Fixed(mark) if depth == 0 && marks.contains(&mark) => return Some(mark),
+                _ if is_outermost && (token.starts_line && position > self.at || self.is(*token, ";")) => return None,
                 Kind::Fixed("(" | "[" | "{") => depth += 1,
                 Kind::Fixed(")" | "]" | "}") => depth = depth.checked_sub(1)?,
                 _ => {}
             }
-        }
-        None
+            Some(is_outermost.then_some(position))
+        });
+        tokens.flatten()
+    }
+
+    /// The first of `marks` that stands outside brackets on the rest of this line.
+    pub fn first_on_line<'m>(&self, marks: &[&'m str]) -> Option<&'m str> {
+        self.outermost_on_line().find_map(|at| marks.iter().copied().find(|mark| self.is(self.tokens[at], mark)))
     }
 }

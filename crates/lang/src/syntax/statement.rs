@@ -48,8 +48,24 @@ impl Parser<'_> {
 
     /// `while` is not reserved: it starts a loop only where a name could not stand.
     fn sees_while(&self) -> bool {
-        let bracket_or_sign = self.is(self.ahead(1), "(") || self.is(self.ahead(1), "-");
-        self.sees("while") && (self.starts_operand(1) || bracket_or_sign && self.first_on_line(&["{"]).is_some())
+        let may_go_on = ["(", "[", "-", "+"].iter().any(|mark| self.is(self.ahead(1), mark));
+        self.sees("while") && (self.starts_operand(1) || may_go_on && self.has_spare_block())
+    }
+
+    /// Whether a block opens on the rest of this line that belongs to no `if` or `match`.
+    fn has_spare_block(&self) -> bool {
+        let mut awaited = 0usize;
+        for at in self.outermost_on_line().skip(1) {
+            match self.tokens[at].kind {
+                Kind::Fixed("if" | "match") => awaited += 1,
+                Kind::Fixed("{") if self.tokens[at - 1].ends_operand() => match awaited.checked_sub(1) {
+                    Some(fewer) => awaited = fewer,
+                    None => return true,
+                },
+                _ => {}
+            }
+        }
+        false
     }
 
     /// Whether the token `count` ahead can start an expression and cannot go on with one.
@@ -57,7 +73,7 @@ impl Parser<'_> {
         let token = self.ahead(count);
         !token.starts_line
             && match token.kind {
-                Kind::Name | Kind::Number | Kind::Text(_) => true,
+                Kind::Name | Kind::Number | Kind::Text(_) | Kind::LongText(_) => true,
                 Kind::Fixed("not") => !self.is(self.ahead(count + 1), "in"),
                 Kind::Fixed(word) => ["true", "false", "none", "if", "match", "{"].contains(&word),
                 _ => false,

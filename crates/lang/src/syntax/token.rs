@@ -35,3 +35,13 @@ pub(super) struct Token {
     pub span: Span,
     pub starts_line: bool,
 }
+
+impl Token {
+    /// Whether an operand may end with it, so that a `{` after it opens a block and not a set.
+    pub fn ends_operand(self) -> bool {
+        match self.kind {
+            Kind::Fixed(word) => [")", "]", "}", "?", "true", "false", "none"].contains(&word),
+            _ => true,
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Scalars. Each is an `i64`; its [`Kind`] says what the number means, and its [`Domain`] which numbers may occur.
 
-use crate::data::Shape;
+use crate::data::{DIRECTIONS, Shape};
 use std::sync::{Arc, LazyLock};
 
 /// A named list of values, numbered from 0.
@@ -13,18 +13,6 @@ pub struct Enum {
     /// What each value is shown as.
     pub labels: Vec<String>,
 }
-
-/// The built-in directions: a name, and the rows and columns of one step. The first four are `Dir`.
-pub const DIRECTIONS: [(&str, i64, i64); 8] = [
-    ("up", -1, 0),
-    ("down", 1, 0),
-    ("left", 0, -1),
-    ("right", 0, 1),
-    ("up_left", -1, -1),
-    ("up_right", -1, 1),
-    ("down_left", 1, -1),
-    ("down_right", 1, 1),
-];
 
 static DIRECTION: LazyLock<Arc<Enum>> = LazyLock::new(|| {
     let names: Vec<String> = DIRECTIONS.iter().map(|(name, ..)| (*name).to_owned()).collect();

@@ -1,10 +1,19 @@
 //! Types, and the order of the values of a finite type.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | scalar | A value that is one `i64`: a truth value, number, enum value, cell or text |
+//! | finite | Has a [count](Type::count), so that each value has a [position](Type::position) |
+//! | accepts | May be given a value of another type, perhaps after a check at run time |
+//! | covers | Needs no such check |
+//! | vague | Has an [unknown](Type::Unknown) part, as the types of `none`, `[]` and `{}` do |
 
 mod domain;
 mod relations;
+mod show;
 
 use crate::data::{Shape, Style, Value};
-pub use domain::{DIRECTIONS, Domain, Enum, Kind};
+pub use domain::{Domain, Enum, Kind};
 use std::sync::{Arc, LazyLock};
 
 /// The type of a value.
@@ -88,8 +97,9 @@ impl Type {
         OFFSET.clone()
     }
 
-    pub(crate) fn graph() -> Type {
-        GRAPH.clone()
+    /// The type of a `value` that was drawn in this `style`.
+    pub(crate) fn drawn(style: Style, value: &Value) -> Type {
+        if let Value::Grid(grid) = value { Type::Grid(style, grid.shape) } else { GRAPH.clone() }
     }
 
     /// Whether this is the type of a drawn `graph`.
@@ -265,6 +275,13 @@ impl Type {
             _ => self.parts().map(Type::extent).fold(Extent::default(), beside),
         };
         Extent { scalars: inner.scalars.max(1), depth: inner.depth + 1, parts: inner.parts + 1 }
+    }
+}
+
+impl Style {
+    /// The type of what a grid of this style has in a cell.
+    pub fn symbol(self) -> Type {
+        if self == Style::Numbers { Type::INT } else { Type::TEXT }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Values and types as text.
 
-use super::{Texts, Value};
+use super::{Domain, Kind, Type};
+use crate::data::{Texts, Value};
 use crate::limits;
-use crate::types::{Domain, Kind, Type};
 
 impl Texts {
     /// A value as a label shows it: an enum value by its label, a text without quotes.
