@@ -6,6 +6,8 @@ use super::{Error, Fault, Level, Source, notes, printable};
 use std::collections::HashSet;
 use unmaze_lang::{Diagnostic, Setting, Style, Syntax, closest};
 
+const MOST_LINES: usize = 10_000_000;
+
 /// Reads levels for one model, in the format that its `reads` names.
 pub struct Reader {
     format: &'static Format,
@@ -43,6 +45,11 @@ impl Reader {
 
     /// Every level of a source, good or bad. It is an error if there is none.
     pub fn read(&self, source: &Source) -> Result<Vec<Level>, Error> {
+        if source.text.lines().nth(MOST_LINES).is_some() {
+            return Err(Error(
+                source.explain(MOST_LINES + 1, &format!("this is past the limit of {MOST_LINES} lines")),
+            ));
+        }
         let on_one_line = source.is_typed() && !source.text.contains('\n');
         let unfolded = on_one_line.then(|| formats::unfold(&source.text, self.drawn.as_ref().map(|drawn| drawn.1)));
         let is_row = |line: Context| on_one_line || !notes::is_marked(line.text) && (self.format.is_row)(line);

@@ -145,6 +145,12 @@ fn a_diagnostic_in_a_setting_leads_back_to_its_line() {
 }
 
 #[test]
+fn a_file_of_too_many_lines_is_refused() {
+    let error = reader(GRID).read(&Source::new("file", "\n".repeat(10_000_001))).unwrap_err();
+    assert_eq!(error.to_string(), "file:10000001: this is past the limit of 10000000 lines");
+}
+
+#[test]
 fn a_selection_keeps_the_order_of_the_file() {
     let levels = reader(GRID).read(&Source::new("file", "a\n\n".repeat(9))).unwrap();
     let pick = |text: &str| {

@@ -1,15 +1,17 @@
 //! Ties a checkpoint to the puzzle that it is of.
 
-use super::Puzzle;
+use super::{Puzzle, params};
 use std::fmt::Write;
 use unmaze_compile::Program;
 use unmaze_search::{Checkpoint, Options};
 
+/// The version of how states are packed and ranked. The checkpoints in `tests/cli/saved` fail if that changes.
+const PACKING: u32 = 1;
 /// Where a search goes that has begun again with wider states.
 const WIDE: &str = "wide";
 
 impl Puzzle {
-    /// The caller's checkpoint, made particular to this release, model and params, and to how `program` packs states.
+    /// The caller's checkpoint, made particular to this model and its params, and to how `program` packs states.
     pub(crate) fn checkpoint(&self, options: &Options, program: &Program) -> Option<Checkpoint> {
         let Checkpoint { mut folder, mut identity } = options.checkpoint.clone()?;
         identity += &self.identity(program);
@@ -17,17 +19,16 @@ impl Puzzle {
         Some(Checkpoint { folder, identity })
     }
 
-    /// Text that differs whenever the release, the model, the params or the packing of states does.
+    /// Text that differs whenever the rules, the params or the packing of states do.
     pub(crate) fn identity(&self, program: &Program) -> String {
-        let (model, release, mut identity) = (self.model(), env!("CARGO_PKG_VERSION"), String::new());
-        let _ =
-            writeln!(identity, "unmaze {release}, {} bits, from {:x?}", program.bits(), program.pack(model.start()));
+        let model = self.model();
+        let mut identity = format!("packing {PACKING}, {} bits, from", program.bits());
+        program.first_state().iter().for_each(|word| _ = write!(identity, " {word:x}"));
         // Values, not settings, so that it does not matter how they were written.
-        for (param, value) in model.constants.iter().zip(model.values()).filter(|(constant, _)| constant.is_param) {
-            let _ = writeln!(identity, "{} = {value:?}", param.name);
+        for (param, value) in params(model) {
+            let _ = write!(identity, "\n{} = {}", param.name, model.texts.write(value, &param.ty));
         }
-        self.rules().syntax().source().lines().for_each(|line| _ = writeln!(identity, "{line}"));
-        identity
+        identity + &self.rules().syntax().essence() + "\n"
     }
 }
 

@@ -16,6 +16,7 @@ mod map;
 mod pictures;
 mod play;
 mod puzzles;
+mod saved;
 mod serve;
 mod solve;
 mod terminal;

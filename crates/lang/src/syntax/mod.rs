@@ -9,6 +9,7 @@
 
 pub(crate) mod ast;
 mod declaration;
+mod essence;
 mod expression;
 mod habits;
 mod lexer;
