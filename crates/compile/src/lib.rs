@@ -5,28 +5,34 @@
 //!                   └── ground ───▶ rules ─▶ tables, proofs, bounds
 //! ```
 //!
+//! Each module uses only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `layout` | Where each variable's bits lie; numbering states without gaps |
+//! | `ir` | A graph of pure operations, simplified as it is made |
+//! | `lower` | From the checked model to that graph |
+//! | `code`, `ground` | From the graph to ordered steps; to plain rules |
+//! | `run` | The interpreter, Cranelift, and tables of rules |
+//! | `program` | The way in: a model as a search space, compiled as it is needed |
+//! | `bounds`, `reverse`, `symmetry` | Pattern databases; backward moves; classes of symmetric states |
+//!
 //! This crate is a part of `unmaze`, and its interface changes with it.
 
 mod bounds;
 mod code;
-mod compiled;
-mod family;
 mod ground;
 mod ir;
 mod layout;
 mod lower;
 mod program;
-mod ranking;
-mod reads;
 mod reverse;
 mod run;
-mod schedule;
 mod symmetry;
 
 pub use bounds::{Bounds, Guidance, cache_folder};
-pub use compiled::Effort;
-pub use family::Family;
-pub use ground::{Change, Codes, Ground, Rule, Slot, Slots};
-pub use program::{Engine, Options, Program, Trouble};
+pub use ground::Effort;
+pub use program::{Family, Options, Program, Trouble};
 pub use reverse::Reversed;
+pub use run::Engine;
 pub use symmetry::{Asymmetry, Classes};

@@ -12,10 +12,10 @@ mod task;
 mod tokens;
 mod walks;
 
-use crate::ground::Ground;
+use crate::Program;
+use crate::ground::{Effort, Ground};
 use crate::lower::Part;
 use crate::run::Output;
-use crate::{Effort, Program};
 use grouping::Grouping;
 use patterns::Patterns;
 pub use shelf::cache_folder;
@@ -46,7 +46,8 @@ pub struct Guidance<'a> {
 impl<'a> Guidance<'a> {
     /// Studies the rules, if they can be grounded with this effort.
     pub fn new(program: &'a Program, effort: Effort) -> Self {
-        let Some((moves, goal)) = program.grounds(effort) else {
+        let Some((moves, goal)) = program.ground(effort).and_then(|moves| Some((moves, program.ground_goal(effort)?)))
+        else {
             return Guidance { program, pieces: None, tokens: Vec::new(), walks: None };
         };
         let start = program.start();

@@ -83,7 +83,7 @@ fn indexer(pieces: &Pieces, slots: &Slots, patterns: &[Vec<usize>]) -> Indexer {
         };
         (piece, (0..1 << piece.bits).map(entry).collect::<Vec<_>>())
     };
-    let tables = crate::run::pieces(slots).into_iter().map(table);
+    let tables = slots.pieces().into_iter().map(table);
     tables.filter(|(_, entries)| entries.iter().any(|entry| *entry != [0; LANES])).collect()
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A state's index is its codes as the digits of a number, the first variable lowest.
 
-use super::task::{Task, before};
+use super::task::Task;
 use crate::ground::Rule;
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ impl Backward {
                 let mut allow = |code: u32| sets[code as usize * width + position / 64] |= 1 << (position % 64);
                 match rule.changes.iter().find(|change| change.slot == variable) {
                     Some(change) => allow(change.to),
-                    None => before(rule, variable, size).iter().for_each(allow),
+                    None => rule.before(variable, size).iter().for_each(allow),
                 }
             }
             (size, sets)
@@ -71,7 +71,7 @@ impl Backward {
 
 fn goal_indices(task: &Task, goal: &Rule) -> Vec<u32> {
     task.sizes.iter().zip(strides(&task.sizes)).enumerate().fold(vec![0], |indices, (variable, (&size, stride))| {
-        let codes = before(goal, variable, size);
+        let codes = goal.before(variable, size);
         codes.iter().flat_map(|code| indices.iter().map(move |index| index + code * stride)).collect()
     })
 }

@@ -42,7 +42,7 @@ impl Task {
 
     /// The codes that `variable` has in some goal.
     pub fn goal_codes(&self, variable: usize) -> Codes {
-        self.goals.iter().flat_map(|goal| before(goal, variable, self.sizes[variable]).iter()).collect()
+        self.goals.iter().flat_map(|goal| goal.before(variable, self.sizes[variable]).iter()).collect()
     }
 }
 
@@ -54,14 +54,6 @@ pub(super) fn seen_through(rule: &Rule, kept: &[usize], cost: u32) -> Rule {
         changes.extend(rule.changes.iter().find(|it| it.slot == slot).map(|&change| Change { slot: place, ..change }));
     }
     Rule { id: 0, cost, needs, changes }
-}
-
-/// The codes that a slot of this size may have when `rule` applies.
-pub(super) fn before(rule: &Rule, slot: usize, size: u32) -> Codes {
-    match rule.changes.iter().find(|change| change.slot == slot) {
-        Some(change) => Codes::from_iter([change.from]),
-        None => rule.needs.iter().find(|need| need.0 == slot).map_or(Codes::below(size), |need| need.1),
-    }
 }
 
 /// A model as a task with a variable for each slot.
@@ -115,8 +107,8 @@ fn has_busier_values(rules: &[Rule], run: &Range<usize>) -> bool {
 /// Has a rule say all that it implies about a permutation, since a projection forgets that its values differ.
 fn spell_out(rule: &mut Rule, run: &Range<usize>, is_turned: bool) {
     let size = run.len() as u32;
-    let mut allowed: Vec<Codes> = run.clone().map(|slot| before(rule, slot, size)).collect();
-    remove_taken(&mut allowed);
+    let mut allowed: Vec<Codes> = run.clone().map(|slot| rule.before(slot, size)).collect();
+    Codes::remove_taken(&mut allowed);
     if is_turned {
         let places = |value| (0..size).filter(|&place| allowed[place as usize].contains(value)).collect::<Codes>();
         allowed = (0..size).map(places).collect();
@@ -133,12 +125,4 @@ fn spell_out(rule: &mut Rule, run: &Range<usize>, is_turned: bool) {
         |(slot, codes): &(usize, Codes)| codes.count() < size && rule.changes.iter().all(|change| change.slot != *slot);
     rule.needs.extend(run.clone().zip(allowed).filter(is_needed));
     rule.needs.sort_unstable();
-}
-
-fn remove_taken(allowed: &mut [Codes]) {
-    for at in 0..allowed.len() {
-        if let Some(code) = allowed[at].only() {
-            (0..allowed.len()).filter(|&other| other != at).for_each(|other| allowed[other].remove(code));
-        }
-    }
 }

@@ -2,7 +2,6 @@
 //!
 //! All the places that the walker reaches for free are then one state, and the lowest stands for them.
 
-use super::task::before;
 use crate::ground::{Change, Codes, Ground, Rule, Slot};
 use crate::ir::MOST_ROOT_VALUES;
 use hashbrown::HashMap;
@@ -29,9 +28,8 @@ struct Condition {
 
 impl Condition {
     fn new(rule: &Rule, slots: &[Slot], walker: usize) -> Condition {
-        let changed = rule.changes.iter().map(|change| (change.slot, Codes::from_iter([change.from])));
         let mut condition = Condition::default();
-        for (slot, codes) in changed.chain(rule.needs.iter().copied()).filter(|need| need.0 != walker) {
+        for (slot, codes) in rule.conditions().filter(|need| need.0 != walker) {
             let (field, quick) = (slots[slot].field, &mut condition.quick);
             match codes.only().filter(|_| quick.mask == 0 || quick.word == field.word as usize) {
                 Some(code) => {
@@ -73,7 +71,7 @@ fn footing(moves: &Ground, free: &[&Rule], walker: usize, start: &[u64]) -> Opti
     let at_start =
         footing[slots[walker].get(start) as usize].iter().all(|(slot, codes)| codes.contains(slots[*slot].get(start)));
     let is_kept =
-        moves.rules.iter().all(|rule| before(rule, walker, slots[walker].size).iter().all(|from| keeps(rule, from)));
+        moves.rules.iter().all(|rule| rule.before(walker, slots[walker].size).iter().all(|from| keeps(rule, from)));
     (at_start && is_kept).then_some(footing)
 }
 
@@ -118,10 +116,10 @@ impl<'a> Walks<'a> {
             start: Vec::new(),
             free: vec![Vec::new(); size as usize],
             costly: vec![Vec::new(); size as usize],
-            goals: goal.rules.iter().map(|rule| (condition(rule), before(rule, walker, size))).collect(),
+            goals: goal.rules.iter().map(|rule| (condition(rule), rule.before(walker, size))).collect(),
         };
         for rule in rules {
-            for place in before(rule, walker, size).iter().map(|place| place as usize) {
+            for place in rule.before(walker, size).iter().map(|place| place as usize) {
                 match rule.cost {
                     0 => walks.free[place].push((condition(rule), rule.changes[0].to as u16)),
                     _ => walks.costly[place].push((condition(rule), rule)),

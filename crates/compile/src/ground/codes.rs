@@ -4,7 +4,7 @@ const WORDS: usize = crate::ir::MOST_ROOT_VALUES as usize / 64;
 
 /// A set of codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Codes([u64; WORDS]);
+pub(crate) struct Codes([u64; WORDS]);
 
 impl Codes {
     /// The codes below `size`.
@@ -40,8 +40,17 @@ impl Codes {
         })
     }
 
-    pub(crate) fn remove(&mut self, code: u32) {
+    pub fn remove(&mut self, code: u32) {
         self.0[code as usize / 64] &= !(1 << (code % 64));
+    }
+
+    /// Given what each slot of a permutation may hold, takes a code that one is sure to have from all the others.
+    pub fn remove_taken(allowed: &mut [Codes]) {
+        for at in 0..allowed.len() {
+            if let Some(code) = allowed[at].only() {
+                (0..allowed.len()).filter(|&other| other != at).for_each(|other| allowed[other].remove(code));
+            }
+        }
     }
 }
 

@@ -37,8 +37,7 @@ impl Ground {
         let mut by_changes: HashMap<&[Change], Vec<&Rule>> = HashMap::new();
         self.rules.iter().for_each(|rule| by_changes.entry(&rule.changes).or_default().push(rule));
         self.rules.iter().all(|rule| {
-            let undone: Vec<Change> =
-                rule.changes.iter().map(|change| Change { from: change.to, to: change.from, ..*change }).collect();
+            let undone: Vec<Change> = rule.changes.iter().map(Change::undone).collect();
             let is_implied = |(slot, codes): &(usize, Codes)| {
                 rule.needs.iter().any(|(own, needed)| own == slot && codes.covers(needed))
             };

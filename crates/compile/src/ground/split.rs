@@ -163,11 +163,7 @@ impl Splitter<'_> {
                     _ => {}
                 }
             }
-            for at in 0..all.len() {
-                if let Some(code) = all[at].only() {
-                    (0..all.len()).filter(|&other| other != at).for_each(|other| all[other].remove(code));
-                }
-            }
+            Codes::remove_taken(&mut all);
             if all.iter().any(|codes| codes.count() == 0) {
                 return false;
             }

@@ -2,6 +2,10 @@
 //!
 //! Params, move arguments and whatever follows from them are known, so they fold away. Loops are unrolled and calls
 //! are inlined. Both branches of an `if` run, and their results are merged.
+//!
+//! - A *sym* is a value as far as it is known: a constant, or nodes that compute it from the state.
+//! - A *guard* is a truth that holds in every state that gets to the point in hand.
+//! - An *action* is the result: guards, and what happens where they all hold.
 
 mod calls;
 mod cells;
@@ -11,6 +15,7 @@ mod items;
 mod loops;
 mod moves;
 mod operations;
+mod repeat;
 mod scalars;
 mod sets;
 mod storage;

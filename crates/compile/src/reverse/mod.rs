@@ -5,12 +5,12 @@
 
 mod solver;
 
-use crate::ground::{Change, Ground, Rule, Slots};
+use crate::Program;
+use crate::code::schedule;
+use crate::ground::{Change, Effort, Ground, Rule, Slots};
 use crate::layout::Field;
 use crate::lower::{Action, Effect, Lowered, Part, Target, lower};
-use crate::run::{Kernel, Output, Tables};
-use crate::schedule::schedule;
-use crate::{Engine, Program};
+use crate::run::{Engine, Kernel, Output, Tables};
 use solver::Solver;
 use unmaze_search::internal::Backward;
 use unmaze_search::{Edges, Fault, Space};
@@ -43,7 +43,8 @@ impl Reversed {
         let program = if program.target().layout.narrow_ints.is_some() { program.widened() } else { program.clone() };
         let target = Target { is_split: true, most_work: MOST_WORK, ..program.target() };
         let goals = goal_states(target).ok_or("the goal does not name a few states")?;
-        let turned = || Some(Inverse::Tables(Tables::new(&turned_round(program.quick_ground()?), program.words())?));
+        let turned =
+            || Some(Inverse::Tables(Tables::new(&turned_round(program.ground(Effort::Quick)?), program.words())?));
         let inverse = turned().or_else(|| solved(target)).ok_or("the moves cannot be undone by rule")?;
         Ok(Reversed { program, goals, inverse })
     }
@@ -58,9 +59,10 @@ impl Program {
 }
 
 fn turned_round(ground: &Ground) -> Ground {
-    let undone = |change: &Change| Change { from: change.to, to: change.from, ..*change };
-    let rules =
-        ground.rules.iter().map(|rule| Rule { changes: rule.changes.iter().map(undone).collect(), ..rule.clone() });
+    let rules = ground
+        .rules
+        .iter()
+        .map(|rule| Rule { changes: rule.changes.iter().map(Change::undone).collect(), ..rule.clone() });
     Ground { slots: ground.slots.clone(), rules: rules.collect() }
 }
 

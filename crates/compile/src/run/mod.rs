@@ -6,13 +6,12 @@ mod jit;
 mod native;
 mod tables;
 
-use crate::Engine;
 use crate::code::Code;
 use interpreter::Interpreter;
 use native::Native;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-pub(crate) use tables::{Tables, pieces};
+pub(crate) use tables::Tables;
 use unmaze_search::{Edge, Fault};
 
 /// Cranelift takes about as long over a step as the interpreter does to run it for this many batches.
@@ -22,6 +21,22 @@ const BATCHES_PER_SMALL_COMPILE: usize = 200;
 const SMALL_CODE: usize = 200;
 /// Code larger than this would take seconds to compile.
 const LARGEST_COMPILED: usize = 200_000;
+
+/// What runs the moves. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The interpreter at first, then whatever is fastest once the search has grown.
+    #[default]
+    Auto,
+    /// The language's own evaluator, on unpacked states.
+    Evaluator,
+    /// The interpreter of the IR.
+    Interpreter,
+    /// Machine code from Cranelift.
+    Native,
+    /// Tables of ground rules, where the model has them; else machine code.
+    Tables,
+}
 
 /// Where successors go. Without `edges`, only their states are wanted.
 pub(crate) struct Output<'a> {

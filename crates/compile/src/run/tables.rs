@@ -1,14 +1,12 @@
 //! Ground rules as tables. Each few bits of a state pick the set of rules that they allow; what all allow, applies.
 
 use super::Output;
-use crate::ground::{Codes, Ground, Rule, Slot, Slots};
+use crate::ground::{Ground, Rule, Slot};
 use crate::layout::{Field, low_bits};
 use multiversion::multiversion;
 use std::cell::RefCell;
 use unmaze_search::Edge;
 
-/// The bits that one table is indexed by, unless one slot has more.
-const PIECE_BITS: u32 = 8;
 /// States that are worked on together.
 const BLOCK: usize = 256;
 /// Words of rules that are worked on together.
@@ -24,26 +22,6 @@ struct Pending {
 
 thread_local! {
     static PENDING: RefCell<Vec<Pending>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Neighbouring slots of one word, and their positions.
-pub(crate) fn pieces(slots: &Slots) -> Vec<(Field, Vec<usize>)> {
-    let mut order: Vec<usize> = (0..slots.all.len()).collect();
-    order.sort_by_key(|&slot| slots.all[slot].field);
-    let mut pieces: Vec<(Field, Vec<usize>)> = Vec::new();
-    for slot in order {
-        let field = slots.all[slot].field;
-        match pieces.last_mut() {
-            Some((piece, members))
-                if piece.word == field.word && field.shift + field.bits - piece.shift <= PIECE_BITS =>
-            {
-                piece.bits = field.shift + field.bits - piece.shift;
-                members.push(slot);
-            }
-            _ => pieces.push((field, vec![slot])),
-        }
-    }
-    pieces
 }
 
 pub(crate) struct Tables {
@@ -62,8 +40,7 @@ fn allowing(rules: &[Rule], slots: &[Slot], width: usize) -> Vec<Vec<u64>> {
     let every: Vec<u64> = (0..width).map(|word| low_bits(rules.len().saturating_sub(64 * word) as u32)).collect();
     let mut allowing: Vec<Vec<u64>> = slots.iter().map(|slot| every.repeat(1 << slot.field.bits)).collect();
     for (position, rule) in rules.iter().enumerate() {
-        let changed = rule.changes.iter().map(|change| (change.slot, Codes::from_iter([change.from])));
-        for (slot, codes) in rule.needs.iter().copied().chain(changed) {
+        for (slot, codes) in rule.conditions() {
             for code in (0..slots[slot].size).filter(|&code| !codes.contains(code)) {
                 allowing[slot][code as usize * width + position / 64] &= !(1 << (position % 64));
             }
@@ -76,11 +53,11 @@ impl Tables {
     /// About how many instructions the tables would take for a state.
     pub fn work(ground: &Ground) -> usize {
         let words = ground.rules.len().div_ceil(64);
-        pieces(&ground.slots).len() * 5 * words.div_ceil(MOST_WIDTH) + 5 * words + 32
+        ground.slots.pieces().len() * 5 * words.div_ceil(MOST_WIDTH) + 5 * words + 32
     }
 
     pub fn new(ground: &Ground, words: usize) -> Option<Tables> {
-        let (slots, pieces) = (&ground.slots.all, pieces(&ground.slots));
+        let (slots, pieces) = (&ground.slots.all, ground.slots.pieces());
         let width = ground.rules.len().div_ceil(64).next_power_of_two().min(MOST_WIDTH);
         let group = |rules: &[Rule]| {
             let allowing = allowing(rules, slots, width);

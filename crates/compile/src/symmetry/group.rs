@@ -4,7 +4,6 @@ use crate::ground::{Change, Codes, Ground, Rule, Slots};
 use crate::ir::Inst;
 use crate::layout::Field;
 use crate::lower::{Action, Part, Target, lower};
-use crate::run::pieces;
 use hashbrown::HashSet;
 
 const LARGEST_GROUP: usize = 1024;
@@ -63,7 +62,7 @@ impl Group {
             elements.extend(products.into_iter().filter(|product| seen.insert(product.clone())));
             done += 1;
         }
-        let (pieces, entry_words) = (pieces(&slots), elements.len() * words);
+        let (pieces, entry_words) = (slots.pieces(), elements.len() * words);
         if done < elements.len()
             || pieces.iter().map(|(piece, _)| entry_words << piece.bits).sum::<usize>() > LARGEST_TABLES
         {

@@ -7,6 +7,7 @@
 mod group;
 
 use crate::Program;
+use crate::ground::Effort;
 use crate::lower::Part;
 use crate::run::Output;
 use group::Group;
@@ -45,7 +46,9 @@ impl<'a> Classes<'a> {
     /// The classes under the model's symmetries.
     pub fn new(program: &'a Program) -> Classes<'a> {
         let group = Group::new(program.target());
-        let is_proved = group.as_ref().is_some_and(|group| program.ground().is_some_and(|ground| group.keeps(ground)));
+        let is_proved = group
+            .as_ref()
+            .is_some_and(|group| program.ground(Effort::Thorough).is_some_and(|ground| group.keeps(ground)));
         Classes { program, group, is_proved }
     }
 

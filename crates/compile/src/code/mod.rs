@@ -1,6 +1,14 @@
 //! Scheduled code: what the interpreter runs and Cranelift compiles, for one state.
+//!
+//! - A *step* sets a register, puts out an edge, faults, or holds other steps in a branch or a loop.
+//! - A *target* is the state that an edge leads to.
+
+mod reads;
+mod schedule;
+mod target;
 
 use crate::ir::Inst;
+pub(crate) use schedule::schedule;
 use std::sync::Arc;
 
 pub(crate) type Register = u32;

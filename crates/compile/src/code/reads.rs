@@ -1,6 +1,6 @@
 //! Which words of the varied params the moves of a state may read. A change to any other leaves its moves as they were.
 
-use crate::code::{Code, Operand, Step};
+use super::{Code, Operand, Step};
 use crate::ir::{Inst, entry};
 
 /// The steps that are followed for one state.

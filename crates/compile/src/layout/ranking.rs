@@ -2,7 +2,7 @@
 //!
 //! A rank is a number in a mixed base, with a digit for each field. A permutation's digits are its Lehmer code.
 
-use crate::layout::{Field, Layout, Site, low_bits};
+use super::{Field, Layout, Site, low_bits};
 use multiversion::multiversion;
 use unmaze_search::Ranking;
 

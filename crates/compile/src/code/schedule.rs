@@ -3,9 +3,7 @@
 //! A guard becomes a branch only if that skips a good deal of work; a mispredicted one costs about as much.
 //! What later actions need too is computed before the branch, and what a counter does not change, before its loop.
 
-mod target;
-
-use crate::code::{Code, Emit, Operand, Register, Step, Variable};
+use super::{Code, Emit, Operand, Register, Step, Variable, target};
 use crate::ir::{Facts, Graph, Inst, Node, TRUE, TableId};
 use crate::layout::{Field, Layout, low_bits};
 use crate::lower::{Action, Lowered};

@@ -1,12 +1,10 @@
 //! What has been compiled of a model so far. Each piece is made when a search first needs it.
 
-use crate::ground::Ground;
-use crate::layout::Layout;
+use crate::code::schedule;
+use crate::ground::{Effort, Ground};
+use crate::layout::{Layout, Ranks};
 use crate::lower::{DataLayout, Part, Target, Unsupported, lower};
-use crate::ranking::Ranks;
-use crate::run::{Kernel, Tables};
-use crate::schedule::schedule;
-use crate::{Engine, Options};
+use crate::run::{Engine, Kernel, Tables};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use unmaze_lang::tree::Move;
@@ -18,21 +16,18 @@ const MOST_LOWERING_WORK: usize = 4_000_000;
 /// The states after which a search is worth grounding for.
 const STATES_PER_GROUNDING: usize = 200_000;
 
-/// How long grounding may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// Some milliseconds, when it only might save time.
-    Quick,
-    /// Tenths of a second, when a search has grown large.
-    Fair,
-    /// Some seconds, when the caller cannot do without.
-    Thorough,
+/// How to compile.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// What runs the moves.
+    pub engine: Engine,
+    /// Whether every `int` gets its 64 bits from the start. Without this, see [`Trouble::TooNarrow`](crate::Trouble::TooNarrow).
+    pub wide: bool,
+    /// The params that [`Program::vary`](crate::Program::vary) may change, as positions among the model's constants.
+    pub varied: Vec<usize>,
 }
 
-/// The rules and the steps that each effort allows.
-const GROUNDING: [(usize, usize); 3] = [(4096, 300_000), (1 << 15, 4_000_000), (1 << 17, 40_000_000)];
-
-pub(crate) struct Compiled {
+pub(super) struct Compiled {
     /// The model as it was first given. Its varied params are never read from here.
     model: Model,
     pub options: Options,
@@ -99,18 +94,11 @@ impl Compiled {
         self.kernels[part as usize].get_or_init(make).as_ref().ok()
     }
 
-    fn new_ground(&self, part: Part, (most_rules, work): (usize, usize)) -> Option<Ground> {
-        self.data.is_empty().then(|| Ground::new(self.target(), part, most_rules, work)).flatten()
-    }
-
-    pub fn quick_ground(&self) -> Option<&Ground> {
-        self.ground(Part::Moves, Effort::Quick)
-    }
-
     /// The rules of the moves or of the goal.
     pub fn ground(&self, part: Part, effort: Effort) -> Option<&Ground> {
-        let mut attempts = self.grounds[part as usize].iter().zip(GROUNDING).take(effort as usize + 1);
-        attempts.find_map(|(ground, limits)| ground.get_or_init(|| self.new_ground(part, limits)).as_ref())
+        let make = |effort| self.data.is_empty().then(|| Ground::new(self.target(), part, effort)).flatten();
+        let mut attempts = self.grounds[part as usize].iter().zip(Effort::ALL).take(effort as usize + 1);
+        attempts.find_map(|(ground, effort)| ground.get_or_init(|| make(effort)).as_ref())
     }
 
     /// The tables, once they have been earned and if they are the fastest. They are about to expand `states` more.
@@ -121,7 +109,7 @@ impl Compiled {
                 || engine == Engine::Auto && self.expanded.fetch_add(states, Ordering::Relaxed) >= STATES_PER_GROUNDING
         };
         let make = || {
-            let ground = self.quick_ground()?;
+            let ground = self.ground(Part::Moves, Effort::Quick)?;
             let is_faster = self.kernel(Part::Moves).is_none_or(|kernel| Tables::work(ground) < kernel.code.work);
             (is_faster || engine == Engine::Tables).then(|| Tables::new(ground, self.layout.words())).flatten()
         };
@@ -129,7 +117,7 @@ impl Compiled {
     }
 
     pub fn horizon(&self) -> Horizon {
-        *self.horizon.get_or_init(|| self.quick_ground().map_or(Horizon::Unknown, Ground::horizon))
+        *self.horizon.get_or_init(|| self.ground(Part::Moves, Effort::Quick).map_or(Horizon::Unknown, Ground::horizon))
     }
 
     pub fn ranks(&self) -> Option<&Ranks> {

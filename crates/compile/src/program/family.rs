@@ -3,10 +3,9 @@
 //! Compiling takes longer than a small level's whole search. So once a few levels have had the same types and the same
 //! moves, those are compiled with the level's constants as data. A level that grows large still gets code of its own.
 
-use crate::compiled::Compiled;
+use super::compiled::{Compiled, Options};
 use crate::lower::Part;
-use crate::run::{Kernel, Output};
-use crate::{Engine, Options};
+use crate::run::{Engine, Kernel, Output};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use unmaze_lang::{Model, Type};
@@ -36,7 +35,7 @@ struct Kind {
 }
 
 /// Shared code, and one level's data for it.
-pub(crate) struct Shared {
+pub(super) struct Shared {
     compiled: Arc<Compiled>,
     data: Vec<i64>,
     states: AtomicUsize,
@@ -73,7 +72,7 @@ impl Kind {
 
 impl Family {
     /// The code that `level`, which has just been checked, can share.
-    pub(crate) fn share(&self, level: &Model) -> Option<Shared> {
+    pub(super) fn share(&self, level: &Model) -> Option<Shared> {
         let (words, mut kinds) = (level.texts.words(), self.kinds.lock().unwrap_or_else(PoisonError::into_inner));
         let known = kinds.iter().position(|kind| kind.has(level, &words));
         let mut kind = known.map_or_else(|| Kind::new(level, words), |position| kinds.remove(position));

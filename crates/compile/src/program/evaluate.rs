@@ -1,0 +1,63 @@
+//! The language's evaluator on packed states. It runs what the IR cannot hold, and tells why a state gave a fault.
+
+use super::Program;
+use crate::lower::Part;
+use crate::run::Output;
+use unmaze_lang::{Attempt, Diagnostic, Value};
+use unmaze_search::{Edge, Fault, Space};
+
+/// Why a state gave a [`Fault`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// The model has an error: in this move, or else in its goal or its bound.
+    Error(Option<u32>, Diagnostic),
+    /// An `int` has outgrown the bits that it was given. Search again with [`Program::widened`].
+    TooNarrow,
+}
+
+impl Program {
+    /// Why `state` gave a fault. With `tests_goal`, the goal is tried before the moves, as `solve` does.
+    pub fn explain(&self, state: &[u64], tests_goal: bool) -> Trouble {
+        let state = self.unpack(state);
+        let in_goal = tests_goal.then(|| self.model.is_goal(&state).err()).flatten();
+        let in_move = |id| Some(Trouble::Error(Some(id), self.model.attempt(id, &state).err()?));
+        let in_moves = || (0..self.model.move_count()).find_map(in_move);
+        let in_bound = || self.model.evaluate(self.model.bound.as_ref()?, &[], &state).err();
+        let outside_moves = |error| Trouble::Error(None, error);
+        in_goal
+            .map(outside_moves)
+            .or_else(in_moves)
+            .or_else(|| in_bound().map(outside_moves))
+            .unwrap_or(Trouble::TooNarrow)
+    }
+
+    pub(super) fn evaluate(&self, part: Part, batch: &[u64], mut out: Output) -> Result<(), Fault> {
+        let model = &self.model;
+        for (from, state) in (0..).zip(batch.chunks(self.words())) {
+            let state = self.unpack(state);
+            let mut emit = |id: u32, cost: u32, target: Option<&[Value]>| {
+                out.targets.extend(target.map_or(Some(Vec::new()), |target| self.pack(target)).ok_or(Fault)?);
+                out.edges.iter_mut().for_each(|edges| edges.push(Edge { from, id, cost }));
+                Ok(())
+            };
+            match part {
+                Part::Moves => (0..model.move_count()).try_for_each(|id| {
+                    match model.attempt(id, &state).map_err(|_| Fault)? {
+                        Attempt::Made { state, cost } => emit(id, cost, Some(&state)),
+                        Attempt::Refused(_) => Ok(()),
+                    }
+                })?,
+                Part::Goal if model.is_goal(&state).map_err(|_| Fault)? => emit(0, 1, None)?,
+                Part::Goal => {}
+                Part::Bound => model.bound.iter().try_for_each(|bound| {
+                    let value = model.evaluate(bound, &[], &state).map_err(|_| Fault)?;
+                    emit(0, value.int().clamp(0, i32::MAX.into()) as u32, None)
+                })?,
+                Part::Images => (0..).zip(&model.symmetries).try_for_each(|(id, symmetry)| {
+                    emit(id, 1, Some(&model.image(symmetry, &state).map_err(|_| Fault)?))
+                })?,
+            }
+        }
+        Ok(())
+    }
+}

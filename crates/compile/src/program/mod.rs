@@ -1,0 +1,147 @@
+//! A model, ready to be searched. Each of its parts goes to whatever will run it fastest.
+
+mod compiled;
+mod evaluate;
+mod family;
+mod space;
+
+use crate::ground::{Effort, Ground};
+use crate::lower::{Part, Target};
+use crate::run::{Engine, Output};
+use compiled::Compiled;
+pub use compiled::Options;
+pub use evaluate::Trouble;
+pub use family::Family;
+use family::Shared;
+use std::sync::Arc;
+use unmaze_lang::{Diagnostic, Model, Value};
+use unmaze_search::{Fault, Space};
+
+/// A compiled model. Clones share their code.
+#[derive(Clone)]
+pub struct Program {
+    model: Model,
+    compiled: Arc<Compiled>,
+    start: Vec<u64>,
+    /// The varied params, as the code reads them.
+    data: Vec<i64>,
+    shared: Option<Arc<Shared>>,
+}
+
+impl Program {
+    /// Compiles a model. Costly steps wait until a search needs them.
+    pub fn new(model: Model, options: Options) -> Program {
+        let compiled = Arc::new(Compiled::new(model.clone(), options));
+        let (start, mut data) =
+            (compiled.layout.pack(model.start()).expect("a layout has room for the start"), Vec::new());
+        compiled.data.fill(&model, None, &mut data);
+        Program { model, compiled, start, data, shared: None }
+    }
+
+    /// Like [`Program::new`] for a level that has just been checked. It may share code with others of its family.
+    pub fn in_family(model: Model, options: Options, family: &Family) -> Program {
+        let may_share = options.engine == Engine::Auto && options.varied.is_empty();
+        let program = Program::new(model, options);
+        let may_share = may_share && program.compiled.layout.narrow_ints.is_none();
+        Program { shared: may_share.then(|| family.share(&program.model)).flatten().map(Arc::new), ..program }
+    }
+
+    /// The same model with 64 bits for every `int`.
+    pub fn widened(&self) -> Program {
+        self.widened_at(&self.unpack(&self.start))
+    }
+
+    /// The same rules from another state.
+    pub fn starting_at(&self, state: &[Value]) -> Program {
+        self.pack(state).map_or_else(|| self.widened_at(state), |start| Program { start, ..self.clone() })
+    }
+
+    fn widened_at(&self, state: &[Value]) -> Program {
+        let wide = Program::new(self.model.clone(), Options { wide: true, ..self.compiled.options.clone() });
+        Program { start: wide.pack(state).expect("a wide layout has room for any state"), ..wide }
+    }
+
+    /// Changes the params named in [`Options::varied`], with no new compile. See [`Model::vary`].
+    pub fn vary(&mut self, params: &[usize], edit: impl FnOnce(&mut [Value])) -> Result<bool, Diagnostic> {
+        if !self.model.vary(params, edit)? {
+            return Ok(false);
+        }
+        if self.model.variables.iter().any(|it| params.iter().any(|param| it.start.params.contains(param))) {
+            self.start = self.pack(self.model.start()).expect("a wide layout has room for any start");
+        }
+        self.compiled.data.fill(&self.model, Some(params), &mut self.data);
+        Ok(true)
+    }
+
+    /// The varied params and what follows from them, as the words that the moves read.
+    pub fn data(&self) -> &[i64] {
+        &self.data
+    }
+
+    /// The positions in [`Program::data`] on which the moves of `state` may depend, if that can be told.
+    pub fn reads(&self, state: &[u64]) -> Option<Vec<usize>> {
+        self.compiled.kernel(Part::Moves)?.code.reads(state)
+    }
+
+    /// The first state, without the copy that [`Space::start`] makes.
+    pub fn first_state(&self) -> &[u64] {
+        &self.start
+    }
+
+    /// The model that was compiled.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The number of bits in a packed state.
+    pub fn bits(&self) -> u32 {
+        self.compiled.layout.bits()
+    }
+
+    /// A state's words, unless an `int` in it needs [`Program::widened`].
+    pub fn pack(&self, state: &[Value]) -> Option<Vec<u64>> {
+        self.compiled.layout.pack(state)
+    }
+
+    /// The value of each variable.
+    pub fn unpack(&self, state: &[u64]) -> Vec<Value> {
+        self.compiled.layout.unpack(state)
+    }
+
+    /// How states are packed and what has run the moves so far, and why.
+    pub fn notes(&self) -> Vec<String> {
+        self.compiled.notes().into_iter().chain(self.shared.iter().flat_map(|shared| shared.notes())).collect()
+    }
+
+    /// The moves as ground rules, if they can be found with this effort.
+    pub(crate) fn ground(&self, effort: Effort) -> Option<&Ground> {
+        self.compiled.ground(Part::Moves, effort)
+    }
+
+    /// The goal as rules that change nothing: a state is a goal if one of them applies.
+    pub(crate) fn ground_goal(&self, effort: Effort) -> Option<&Ground> {
+        self.compiled.ground(Part::Goal, effort)
+    }
+
+    pub(crate) fn target(&self) -> Target<'_> {
+        self.compiled.target()
+    }
+
+    pub(crate) fn run(&self, part: Part, batch: &[u64], out: Output) -> Result<(), Fault> {
+        if part == Part::Moves
+            && let Some(tables) = self.compiled.tables(batch.len() / self.words())
+        {
+            tables.run(batch, out);
+            return Ok(());
+        }
+        if let Some(shared) = &self.shared
+            && let Some(kernel) = shared.kernel(part, batch.len() / self.words())
+        {
+            return shared.run(kernel, batch, out);
+        }
+        match self.compiled.kernel(part) {
+            Some(kernel) => kernel.run(self.compiled.options.engine, batch, &self.data, out),
+            None => self.evaluate(part, batch, out),
+        }
+    }
+}
