@@ -81,6 +81,9 @@ pub(super) fn distances(task: &Task, should_stop: &dyn Fn() -> bool) -> Option<V
     let (backward, mut table) = (Backward::new(task), vec![NO_WAY; task.entries() as usize]);
     let mut goals = Vec::new();
     for goal in &task.goals {
+        if should_stop() {
+            return None;
+        }
         let is_new = |&index: &u32| std::mem::replace(&mut table[index as usize], 0) != 0;
         goals.extend(goal_indices(task, goal).into_iter().filter(is_new));
     }

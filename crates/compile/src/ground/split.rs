@@ -58,7 +58,7 @@ pub(super) fn rules(
 impl Splitter<'_> {
     fn spend(&mut self, work: usize) -> Option<()> {
         self.work_left = self.work_left.checked_sub(work)?;
-        Some(())
+        (!self.graph.is_overgrown()).then_some(())
     }
 
     fn allowed(&self, case: &Case, slot: usize) -> Codes {

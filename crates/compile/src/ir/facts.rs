@@ -133,7 +133,7 @@ fn of_binary(op: Binary, a: &Facts, b: &Facts) -> Facts {
 }
 
 impl Graph {
-    pub(super) fn derive_facts(&self, inst: Inst) -> Facts {
+    pub(super) fn derive_facts(&mut self, inst: Inst) -> Facts {
         let facts = match inst {
             Inst::Const(value) => Facts::of_values(&[value]),
             Inst::Field(_, largest) | Inst::Carried { largest, .. } | Inst::LoopOut { largest, .. } => {
@@ -147,13 +147,15 @@ impl Graph {
                 let (a, b) = (self.facts(a), self.facts(b));
                 Facts { ones: a.ones | b.ones, ..Facts::between(a.low.min(b.low).into(), a.high.max(b.high).into()) }
             }
-            Inst::Lookup { table, .. } => Facts::of_values(&self.tables[table.0 as usize]),
+            Inst::Lookup { table, .. } => {
+                *self.table_facts.entry(table).or_insert_with(|| Facts::of_values(&self.tables[table.0 as usize]))
+            }
             Inst::Data { low, high, .. } => Facts::between(low.into(), high.into()),
         };
         Facts { scope: self.derive_scope(inst), ..facts }
     }
 
-    pub(super) fn derive_scope(&self, inst: Inst) -> u64 {
+    fn derive_scope(&self, inst: Inst) -> u64 {
         match inst {
             Inst::Counter { level, .. } => Facts::counter_bit(level),
             Inst::Carried { depth, .. } => Facts::loop_bit(depth),

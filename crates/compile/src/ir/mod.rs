@@ -1,7 +1,8 @@
 //! The IR: a graph of pure operations on 64-bit numbers, in which equal computations are one node.
 //!
 //! Every operation is total, so any node may be computed whether or not it is needed. A truth value is 0 or 1.
-//! A move that is not available, or that faults, may compute nonsense; nothing reads it.
+//! A move that is not available, or that faults, may compute nonsense; nothing reads it. But [`Facts`] must hold
+//! even of nonsense, since a choice between two truths is made by `and` and `or`, which read both.
 
 mod binary;
 mod facts;
@@ -22,6 +23,10 @@ pub(crate) const FALSE: Node = Node(0);
 pub(crate) const TRUE: Node = Node(1);
 /// The first nodes are the numbers below this.
 const SMALL_CONSTANTS: i64 = 65;
+/// The most nodes, and the most [`Graph::table_work`]. Each comes to some seconds and some hundreds of megabytes.
+pub(crate) const MOST_NODES: usize = 4_000_000;
+const MOST_TABLE_WORK: usize = 1 << 27;
+const WORK_PER_KEPT_ENTRY: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TableId(pub u32);
@@ -117,6 +122,10 @@ pub(crate) struct Graph {
     nodes: HashMap<Inst, Node>,
     pub tables: Vec<Arc<[i64]>>,
     table_ids: HashMap<Arc<[i64]>, TableId>,
+    /// Those of each table that has been looked up by more than a root.
+    table_facts: HashMap<TableId, Facts>,
+    /// Counts the entries of tables that were worked out, and more for those that are kept.
+    table_work: usize,
     /// The node for each function of one root, however it was first written.
     functions: HashMap<(Node, TableId), Node>,
     pub loops: Vec<Loop>,
@@ -131,6 +140,8 @@ impl Graph {
             nodes: HashMap::with_capacity(1700),
             tables: Vec::new(),
             table_ids: HashMap::new(),
+            table_facts: HashMap::new(),
+            table_work: 0,
             functions: HashMap::new(),
             loops: Vec::new(),
             loop_ids: HashMap::new(),
@@ -143,6 +154,11 @@ impl Graph {
 
     pub fn len(&self) -> usize {
         self.insts.len()
+    }
+
+    /// Whether whoever adds to the graph should give up.
+    pub fn is_overgrown(&self) -> bool {
+        self.len() > MOST_NODES || self.table_work > MOST_TABLE_WORK
     }
 
     pub fn inst(&self, node: Node) -> Inst {
@@ -211,6 +227,7 @@ impl Graph {
             return id;
         }
         let (entries, id) = (Arc::<[i64]>::from(entries), TableId(self.tables.len() as u32));
+        self.table_work += WORK_PER_KEPT_ENTRY * entries.len();
         self.tables.push(entries.clone());
         self.table_ids.insert(entries, id);
         id
@@ -275,6 +292,12 @@ impl Graph {
         let low = self.constant(low);
         let (above, below) = (self.binary(Binary::AtMost, low, number), self.with(Binary::AtMost, number, high));
         self.and(above, below)
+    }
+
+    /// The nearest to `number` from `low` to `high`.
+    pub fn clamp(&mut self, number: Node, low: i64, high: i64) -> Node {
+        let above = self.with(Binary::Max, number, low);
+        self.with(Binary::Min, above, high)
     }
 
     /// Adds the truths whose conjunction is `truth` to `out`, oldest first.

@@ -137,8 +137,10 @@ impl Graph {
         Some(self.with(Binary::And, rest, low_bits(divisor.ilog2() + 1) as i64))
     }
 
-    /// `bits` bits of `word` from `shift` up, which hold at most `largest`. It sees through earlier stores.
-    pub fn extract(&mut self, mut word: Node, shift: u32, bits: u32, largest: u64) -> Node {
+    /// `bits` bits of `word` from `shift` up. It sees through earlier stores.
+    ///
+    /// If they turn out to be a part of the state, `largest` says what is known of that part.
+    pub fn extract(&mut self, mut word: Node, shift: u32, bits: u32, largest: impl Fn(Field) -> Option<u64>) -> Node {
         let window = low_bits(bits) << shift;
         loop {
             let misses = |node: Node| self.facts(node).ones & window == 0;
@@ -150,8 +152,10 @@ impl Graph {
                 Inst::Binary(Binary::ShiftLeft, a, b) if self.value(b) == Some(shift.into()) => {
                     return self.with(Binary::And, a, low_bits(bits) as i64);
                 }
-                Inst::Field(field, _) if shift + bits <= field.bits => {
-                    return self.add(Inst::Field(Field { shift: field.shift + shift, bits, ..field }, largest));
+                Inst::Field(field, own) if shift + bits <= field.bits => {
+                    let part = Field { shift: field.shift + shift, bits, ..field };
+                    let largest = largest(part).unwrap_or(if part == field { own } else { low_bits(bits) });
+                    return self.add(Inst::Field(part, largest));
                 }
                 _ => break,
             };

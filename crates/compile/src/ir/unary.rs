@@ -51,6 +51,7 @@ impl Graph {
         let (base, count) = (self.facts(root).low, self.facts(root).span() as usize + 1);
         let values: smallvec::SmallVec<[i64; 32]> =
             (0..count).map(|step| self.fold(inst.map(|operand| self.value_at(operand, step)))).collect();
+        self.table_work += count;
         let facts = Facts::of_values(&values);
         if facts.low == facts.high {
             return Some(self.constant(facts.low));

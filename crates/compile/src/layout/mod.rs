@@ -125,6 +125,12 @@ impl Layout {
         Some(words)
     }
 
+    /// Whether some state packs to these words, given that no field has more than its largest code.
+    pub fn is_state(&self, words: &[u64]) -> bool {
+        self.sites.iter().all(|site| site.repeats_nothing(words))
+            && self.pack(&self.unpack(words)).as_deref() == Some(words)
+    }
+
     pub fn unpack(&self, words: &[u64]) -> Vec<Value> {
         self.sites.iter().map(|site| site.read(words)).collect()
     }

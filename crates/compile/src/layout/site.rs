@@ -1,7 +1,7 @@
 //! Where one value lies, and how it is written there and read back.
 
 use super::Field;
-use unmaze_lang::{Domain, Value};
+use unmaze_lang::{Domain, Type, Value};
 
 /// How scalars of one type are numbered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,12 @@ impl Codec {
 
     pub fn bits(&self) -> u32 {
         u64::BITS - self.largest().leading_zeros()
+    }
+
+    /// Whether every value of `ty` has a code.
+    pub fn holds(&self, ty: &Type) -> bool {
+        (self.is_optional || !matches!(ty, Type::Optional(_)))
+            && ty.present().domain().is_some_and(|domain| self.domain.covers(domain))
     }
 
     fn encode(&self, value: &Value) -> Option<u64> {
@@ -48,6 +54,16 @@ pub(crate) struct Row {
 impl Row {
     pub fn element(&self, index: usize) -> Field {
         self.runs[index / self.per_run].part(index % self.per_run, self.codec.bits())
+    }
+
+    /// Whether `field` is one of the elements.
+    pub fn has(&self, field: Field) -> bool {
+        let holds = |run: &Field| {
+            run.word == field.word
+                && field.mask() & !run.mask() == 0
+                && (field.shift - run.shift).is_multiple_of(field.bits)
+        };
+        field.bits == self.codec.bits() && self.runs.iter().any(holds)
     }
 
     /// The same elements, each a site of its own.
@@ -100,6 +116,21 @@ impl Site {
             }
         }
         Some(())
+    }
+
+    /// Whether no permutation here has a code twice.
+    pub(super) fn repeats_nothing(&self, words: &[u64]) -> bool {
+        let each = |sites: &[Site]| sites.iter().all(|site| site.repeats_nothing(words));
+        match self {
+            Site::Row(row) if row.is_permutation => {
+                let mut seen = hashbrown::HashSet::new();
+                (0..row.length).all(|index| seen.insert(row.element(index).get(words)))
+            }
+            Site::Optional(flag, inner) => flag.get(words) == 0 || inner.repeats_nothing(words),
+            Site::Parts(sites) => each(sites),
+            Site::List(length, sites) => each(&sites[..length.get(words) as usize]),
+            _ => true,
+        }
     }
 
     pub(super) fn read(&self, words: &[u64]) -> Value {

@@ -1,5 +1,6 @@
 //! Grids, steps between cells, and flood fill.
 
+use super::data::ANY_WORD;
 use super::scalars::Purpose;
 use super::sym::{Bits, Sym};
 use super::{Halt, Lowerer, Lowering};
@@ -21,7 +22,7 @@ impl Lowerer<'_> {
             Sym::Known(Value::Grid(grid)) => {
                 self.shared_lookup(grid, Purpose::Symbols, (cell, 0), || grid.symbols.clone())
             }
-            Sym::Data(first, _) => self.data_word(*first, cell, (i64::MIN, i64::MAX)),
+            Sym::Data(first, _) => self.data_word(*first, cell, ANY_WORD),
             _ => return Err(Halt::Dead),
         };
         Ok(self.scalar(symbol))
@@ -35,7 +36,8 @@ impl Lowerer<'_> {
             }),
             Sym::Data(first, Type::Grid(_, shape)) => {
                 let walls = self.graph.with(Binary::Add, *first, shape.area());
-                self.data_word(walls, cell, (0, 15))
+                // A cell that is nonsense may read any word.
+                self.data_word(walls, cell, ANY_WORD)
             }
             _ => return Err(Halt::Dead),
         };

@@ -2,11 +2,16 @@
 //!
 //! A scalar is a word, an optional is a flag and its value, a set is its chunks, a grid is its symbols and then its
 //! walls, and an array or a record is its parts.
+//!
+//! Every word lies in the range of its type, and no index leaves its array, so that range is a fact of whatever is read.
 
 use super::sym::Sym;
 use super::{Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Inst, Node};
 use unmaze_lang::{Model, Type, Value, limits};
+
+/// The range of a word of which nothing is known.
+pub(super) const ANY_WORD: (i64, i64) = (i64::MIN, i64::MAX);
 
 #[derive(Debug, Default)]
 pub(crate) struct DataLayout {
@@ -42,6 +47,11 @@ fn write(value: &Value, ty: &Type, out: &mut [i64]) -> usize {
         }
         (Value::List(rows), Type::Array(array)) if matches!(&array.element, Type::Array(row) if matches!(row.element, Type::Scalar(_))) => {
             rows.iter().fold(0, |at, row| at + all(row.items().iter().map(Value::int), &mut out[at..]))
+        }
+        (Value::None, Type::Scalar(domain)) => all([domain.low].into_iter(), out),
+        (Value::None, Type::Optional(inner)) => all([0].into_iter(), out) + write(value, inner, &mut out[1..]),
+        (Value::None, Type::Array(_) | Type::Record(_)) => {
+            ty.parts().fold(0, |at, part| at + write(value, part, &mut out[at..]))
         }
         (Value::None, _) => all(std::iter::repeat_n(0, size(ty).unwrap_or(0)), out),
         (_, Type::Optional(inner)) => all([1].into_iter(), out) + write(value, inner, &mut out[1..]),
@@ -108,12 +118,7 @@ impl Lowerer<'_> {
 
     pub(super) fn data_word(&mut self, first: Node, offset: Node, (low, high): (i64, i64)) -> Node {
         let index = self.graph.binary(Binary::Add, first, offset);
-        if low < 0 || high > 1 {
-            return self.graph.add(Inst::Data { index, low: low.min(high), high });
-        }
-        // An index that is nonsense may read any word, and a truth must be 0 or 1 even then.
-        let word = self.graph.add(Inst::Data { index, low: i64::MIN, high: i64::MAX });
-        self.graph.with(Binary::And, word, 1)
+        self.graph.add(Inst::Data { index, low: low.min(high), high })
     }
 
     fn data(&mut self, first: Node, ty: &Type) -> Sym {
@@ -129,7 +134,7 @@ impl Lowerer<'_> {
             Type::Set(element) if let Some(domain) = element.domain() => {
                 let chunk = |at: u64| {
                     let offset = self.graph.constant(at as i64);
-                    self.data_word(first, offset, (i64::MIN, i64::MAX))
+                    self.data_word(first, offset, ANY_WORD)
                 };
                 let chunks = (0..domain.count().div_ceil(64)).map(chunk).collect();
                 self.set(domain.clone(), chunks)
@@ -144,7 +149,11 @@ impl Lowerer<'_> {
                 let before: Option<usize> = whole.parts().take(at as usize).map(size).sum();
                 (self.graph.constant(before.unwrap_or(0) as i64), whole.part(at as usize))
             }
-            _ => (self.graph.with(Binary::Multiply, position, size(whole.part(0)).unwrap_or(0) as i64), whole.part(0)),
+            _ => {
+                let last = whole.parts().len().checked_sub(1).ok_or(Halt::Dead)?;
+                let position = self.graph.clamp(position, 0, last as i64);
+                (self.graph.with(Binary::Multiply, position, size(whole.part(0)).unwrap_or(0) as i64), whole.part(0))
+            }
         };
         let first = self.graph.binary(Binary::Add, first, offset);
         Ok(self.data(first, ty))

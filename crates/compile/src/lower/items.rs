@@ -121,7 +121,10 @@ impl Lowerer<'_> {
             let part = self.element(whole, position, part_ty)?;
             value = self.updated(&part, part_ty, rest, value)?;
         }
-        if let Sym::Packed(row, runs) = whole {
+        // A copy of an array may have a wider type than the row that it is still packed as.
+        if let Sym::Packed(row, runs) = whole
+            && row.codec.holds(ty.part(0))
+        {
             return Ok(Sym::Packed(row.clone(), Rc::new(self.with_packed_element(row, runs, position, &value)?)));
         }
         let (length, items) = self.items(whole)?;
@@ -146,8 +149,7 @@ impl Lowerer<'_> {
         let most = room.min(self.graph.facts(length).high);
         let element = |at: i64| {
             let position = self.graph.with(Binary::Add, first, at * stride);
-            let position = self.graph.with(Binary::Max, position, 0);
-            let position = self.graph.with(Binary::Min, position, items.len() as i64 - 1);
+            let position = self.graph.clamp(position, 0, items.len() as i64 - 1);
             self.element(whole, position, ty)
         };
         let taken = (0..most).map(element).collect::<Lowering<_>>()?;

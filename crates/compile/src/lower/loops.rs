@@ -4,6 +4,7 @@ use super::sym::Sym;
 use super::{Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Node, TRUE};
 use std::rc::Rc;
+use unmaze_lang::limits::with_stack;
 use unmaze_lang::tree::{Clause, Expr, Fold, Source};
 use unmaze_lang::{Type, Value};
 
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
         let Some((clause, rest)) = clauses.split_first() else { return self.gather(is_taken, run) };
         let go_in = |lowerer: &mut Self, condition: Node, run: &mut Unrolled| {
             let (is_taken, runs) = (lowerer.graph.and(is_taken, condition), lowerer.graph.and(run.goes_on, condition));
-            lowerer.when(runs, |lowerer| lowerer.clauses(rest, is_taken, run)).map(drop)
+            lowerer.when(runs, |lowerer| with_stack(|| lowerer.clauses(rest, is_taken, run))).map(drop)
         };
         match clause {
             Clause::If(condition) => {
@@ -82,7 +83,9 @@ impl Lowerer<'_> {
             Source::Range(ends, inclusive) => {
                 let (low, high) = (self.truth(&ends[0])?, self.truth(&ends[1])?);
                 let (least, greatest) = (self.graph.facts(low).low, self.graph.facts(high).high);
-                self.spend(if least <= greatest { most(greatest.abs_diff(least)) } else { 0 })?;
+                // Between ends that are not known, each turn makes nodes before its body is paid for.
+                let price = if [low, high].iter().all(|&end| self.graph.value(end).is_some()) { 1 } else { 4 };
+                self.spend(if least <= greatest { most(greatest.abs_diff(least).saturating_mul(price)) } else { 0 })?;
                 let turn = |number: i64| {
                     let node = self.graph.constant(number);
                     let below = self.graph.binary(if *inclusive { Binary::AtMost } else { Binary::Less }, node, high);

@@ -165,7 +165,7 @@ impl<'a> Lowerer<'a> {
 
     fn spend(&mut self, work: usize) -> Lowering<()> {
         self.work += work;
-        if self.work + self.graph.len() > self.target.most_work {
+        if self.work + self.graph.len() > self.target.most_work || self.graph.is_overgrown() {
             Err(Halt::Unsupported("it is too large to unroll"))
         } else {
             Ok(())
@@ -238,7 +238,9 @@ impl<'a> Lowerer<'a> {
         }
         if condition != TRUE {
             self.effects += 1;
+            let known = self.guards.len();
             self.graph.conjuncts(condition, &mut self.guards);
+            self.spend((self.guards.len() - known) / 8)?;
         }
         Ok(())
     }

@@ -30,24 +30,20 @@ impl Lowerer<'_> {
                 let holds = self.run(goal, &[])?;
                 let holds = self.node(&holds);
                 self.require(holds)?;
-                self.emit(FALSE, TRUE, Vec::new());
-                Ok(())
+                self.emit(FALSE, TRUE, Vec::new())
             }),
             Part::Bound => model.bound.iter().try_for_each(|bound| {
                 let value = self.run(bound, &[])?;
                 let value = self.node(&value);
-                let value = self.graph.with(Binary::Max, value, 0);
-                let cost = self.graph.with(Binary::Min, value, i32::MAX.into());
-                self.emit(FALSE, cost, Vec::new());
-                Ok(())
+                let cost = self.graph.clamp(value, 0, i32::MAX.into());
+                self.emit(FALSE, cost, Vec::new())
             }),
             Part::Images => model.symmetries.iter().zip(0..).try_for_each(|(symmetry, id)| {
                 self.note_shuffles(&symmetry.body);
                 self.alone(|lowerer| {
                     lowerer.run(&symmetry.body, &[])?;
                     let (id, stores) = (lowerer.graph.constant(id), lowerer.stores()?);
-                    lowerer.emit(id, TRUE, stores);
-                    Ok(())
+                    lowerer.emit(id, TRUE, stores)
                 })
             }),
         }
@@ -81,9 +77,12 @@ impl Lowerer<'_> {
         self.eval(&body.expr)
     }
 
-    fn emit(&mut self, id: Node, cost: Node, stores: Vec<(Field, Node)>) {
+    fn emit(&mut self, id: Node, cost: Node, stores: Vec<(Field, Node)>) -> Lowering<()> {
+        // Code puts out every word of a target, however few of them change.
+        self.spend(self.guards.len() / 8 + if self.target.is_split { 0 } else { self.target.layout.words() })?;
         let effect = Some(Effect { id, cost, stores });
         self.actions.push(Action { guards: self.guards.clone(), counters: self.counters.clone(), effect });
+        Ok(())
     }
 
     /// The instances that start with these `arguments`. The first of them has the number `first`.
@@ -135,8 +134,7 @@ impl Lowerer<'_> {
             let value = self.run(body, arguments)?;
             cost = self.node(&value);
         }
-        self.emit(id, cost, stores);
-        Ok(())
+        self.emit(id, cost, stores)
     }
 
     /// The fields that the statements so far may have changed.

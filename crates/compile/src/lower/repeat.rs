@@ -34,7 +34,7 @@ impl Lowerer<'_> {
         // States that never get here must not loop: what they hold may be nonsense.
         let goes_on = self.graph.all(self.guards.clone().into_iter().chain([goes_on]));
         let changed = self.changed_by([condition, body])?;
-        let mut first = vec![(goes_on, 1), (TRUE, 1), (FALSE, 1), (self.env.while_turns, u32::MAX.into())];
+        let mut first = vec![(goes_on, 1), (TRUE, 1), (FALSE, 1), (self.env.while_turns, u64::MAX)];
         first.extend(self.codes_of(&changed)?);
         let last = self.looped(&first, |lowerer, current| lowerer.loop_body(condition, body, &changed, current))?;
         self.take_codes(&changed, &last[3..]);
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Builds a loop from the first value and the largest of each variable, and gives their last values.
+    /// Builds a loop from the first value of each variable and a mask of its low bits, and gives their last values.
     pub(super) fn looped(
         &mut self,
         first: &[(Node, u64)],
@@ -87,8 +87,12 @@ impl Lowerer<'_> {
         self.loop_depth += 1;
         let next = next(self, &current);
         self.loop_depth -= 1;
-        let parts = current.into_iter().zip(first).zip(next?);
-        let variables = parts.map(|((current, &(first, _)), next)| LoopVariable { current, first, next }).collect();
+        let variable = |((current, &(first, largest)), next)| {
+            // The mask keeps nonsense within the facts.
+            let [first, next] = [first, next].map(|value| self.graph.with(Binary::And, value, largest as i64));
+            LoopVariable { current, first, next }
+        };
+        let variables = current.into_iter().zip(first).zip(next?).map(variable).collect();
         Ok(self.graph.run_loop(Loop { depth, variables }))
     }
 

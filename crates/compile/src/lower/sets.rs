@@ -160,7 +160,7 @@ impl Lowerer<'_> {
         let [chunk, bit] = self.chunk_and_bit(position, bits.chunks.len());
         let chunk = self.choose_node(chunk, &bits.chunks);
         let is_in = match self.graph.value(bit) {
-            Some(bit) => self.graph.extract(chunk, bit as u32 % 64, 1, 1),
+            Some(bit) => self.graph.extract(chunk, bit as u32 % 64, 1, |_| None),
             None => {
                 let shifted = self.graph.binary(Binary::ShiftRight, chunk, bit);
                 self.graph.with(Binary::And, shifted, 1)
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
         let member = |(position, member): (u64, i64)| {
             let is_in = match set {
                 Sym::Set(bits) => {
-                    self.graph.extract(bits.chunks[(position / lane) as usize], (position % lane) as u32, 1, 1)
+                    self.graph.extract(bits.chunks[(position / lane) as usize], (position % lane) as u32, 1, |_| None)
                 }
                 _ => TRUE,
             };

@@ -133,7 +133,9 @@ impl Lowerer<'_> {
         let ((run, shift), bits) = (self.locate(row, position), row.codec.bits());
         let run = self.choose_node(run, runs);
         let code = match self.graph.value(shift).filter(|shift| (0..=64 - i64::from(bits)).contains(shift)) {
-            Some(shift) => self.graph.extract(run, shift as u32, bits, row.codec.largest()),
+            Some(shift) => {
+                self.graph.extract(run, shift as u32, bits, |part| row.has(part).then(|| row.codec.largest()))
+            }
             None => {
                 let shifted = self.graph.binary(Binary::ShiftRight, run, shift);
                 self.graph.with(Binary::And, shifted, low_bits(bits) as i64)

@@ -2,6 +2,7 @@
 
 use crate::code::schedule;
 use crate::ground::{Effort, Ground};
+use crate::ir::MOST_NODES;
 use crate::layout::{Layout, Ranks};
 use crate::lower::{DataLayout, Part, Target, Unsupported, lower};
 use crate::run::{Engine, Kernel, Tables};
@@ -11,8 +12,6 @@ use unmaze_lang::tree::Move;
 use unmaze_lang::{Model, Value};
 use unmaze_search::Horizon;
 
-/// Expressions and nodes in one kernel. Past this, the evaluator is the better way to run a model.
-const MOST_LOWERING_WORK: usize = 4_000_000;
 /// The states after which a search is worth grounding for.
 const STATES_PER_GROUNDING: usize = 200_000;
 
@@ -71,13 +70,7 @@ impl Compiled {
     }
 
     pub fn target(&self) -> Target<'_> {
-        Target {
-            model: &self.model,
-            layout: &self.layout,
-            data: &self.data,
-            is_split: false,
-            most_work: MOST_LOWERING_WORK,
-        }
+        Target { model: &self.model, layout: &self.layout, data: &self.data, is_split: false, most_work: MOST_NODES }
     }
 
     /// The code for a part of the model, unless the evaluator must run it.

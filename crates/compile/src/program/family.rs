@@ -65,7 +65,8 @@ impl Kind {
         own.variables.iter().map(|variable| &variable.ty).eq(level.variables.iter().map(|variable| &variable.ty))
             && own.constants.len() == level.constants.len()
             && (0..own.constants.len()).all(is_alike)
-            && (&own.moves, &own.functions, &own.goal) == (&level.moves, &level.functions, &level.goal)
+            && (&own.moves, &own.functions) == (&level.moves, &level.functions)
+            && (&own.goal, &own.bound) == (&level.goal, &level.bound)
             && self.words == words
     }
 }

@@ -76,7 +76,10 @@ fn goal_states(target: Target) -> Option<Vec<u64>> {
             for (field, code) in solution.codes {
                 state[field.word as usize] |= (solver.graph.value(code)? as u64) << field.shift;
             }
-            goals.extend(state);
+            // The solver takes each field alone, and so also finds a permutation with a value twice.
+            if target.layout.is_state(&state) {
+                goals.extend(state);
+            }
         }
     }
     Some(goals)

@@ -56,6 +56,11 @@ impl Solver {
         Some((Solution { codes, guards }, replaced))
     }
 
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.work_left = self.work_left.checked_sub(work)?;
+        (!self.graph.is_overgrown()).then_some(())
+    }
+
     fn is_open(&self, node: Node) -> bool {
         self.graph.facts(node).scope & Facts::loop_bit(0) != 0
     }
@@ -64,7 +69,7 @@ impl Solver {
         if let Some(&new) = replaced.get(&node) {
             return Some(new);
         }
-        self.work_left = self.work_left.checked_sub(1)?;
+        self.spend(1)?;
         let inst = with_stack(|| self.graph.inst(node).map(|operand| self.substitute(operand, replaced)));
         let new = inst
             .operands()
@@ -96,7 +101,7 @@ impl Solver {
     }
 
     fn assume(&mut self, open: &Solution, unknown: Node, guess: Node) -> Option<Solution> {
-        self.work_left = self.work_left.checked_sub(open.codes.len())?;
+        self.spend(open.codes.len())?;
         let (Facts { low, high, .. }, mut guards) = (*self.graph.facts(unknown), Vec::new());
         let fits = self.graph.between(guess, low, high);
         self.graph.conjuncts(fits, &mut guards);
@@ -114,7 +119,7 @@ impl Solver {
 
     /// An unknown, and nodes among which its code must be: the fewest that can be found.
     fn guesses(&mut self, open: &Solution, unknowns: &[Node]) -> Option<(Node, Vec<Node>)> {
-        self.work_left = self.work_left.checked_sub(open.guards.len() + unknowns.len())?;
+        self.spend(open.guards.len() + unknowns.len())?;
         let mut options: Vec<(Node, Vec<Node>)> = Vec::new();
         for &guard in &open.guards {
             if let Some((unknown, passes)) =
@@ -140,7 +145,7 @@ impl Solver {
 
     /// The one unknown in `node`, and what it may be if `node` is to equal `result`.
     fn invert(&mut self, node: Node, result: Node) -> Option<(Node, Vec<Node>)> {
-        self.work_left = self.work_left.checked_sub(1)?;
+        self.spend(1)?;
         let (inner, results) = match self.graph.inst(node) {
             Inst::Carried { .. } => return Some((node, vec![result])),
             Inst::Select(_, a, b) => {

@@ -21,6 +21,8 @@ const BATCHES_PER_SMALL_COMPILE: usize = 200;
 const SMALL_CODE: usize = 200;
 /// Code larger than this would take seconds to compile.
 const LARGEST_COMPILED: usize = 200_000;
+/// Machine code needs room for all the successors that a state might have, and the interpreter only for those it has.
+const MOST_RESERVED_WORDS: usize = 1 << 25;
 
 /// What runs the moves. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,8 +66,9 @@ impl Kernel {
             Engine::Auto => native.get().is_some() || self.has_earned_compile(batch.len() / self.code.words),
             _ => true,
         };
-        let compile = || match self.code.size {
-            ..=LARGEST_COMPILED => Native::new(&self.code, out.edges.is_some()),
+        let compile = || match (self.code.size, self.code.most_edges * self.code.target_words) {
+            (..=LARGEST_COMPILED, ..=MOST_RESERVED_WORDS) => Native::new(&self.code, out.edges.is_some()),
+            (..=LARGEST_COMPILED, _) => Err("one state may have too many moves".to_owned()),
             _ => Err("the code is too large".to_owned()),
         };
         match is_native.then(|| native.get_or_init(compile)) {

@@ -54,20 +54,18 @@ fn then(first: &Mapping, second: &Mapping) -> Mapping {
 impl Group {
     pub fn new(target: Target) -> Option<Group> {
         let (slots, words) = (Slots::of(target.layout)?, target.layout.words());
+        let pieces = slots.pieces();
+        let words_per_element: usize = pieces.iter().map(|(piece, _)| words << piece.bits).sum();
+        let most = Some(LARGEST_GROUP.min(LARGEST_TABLES / words_per_element.max(1))).filter(|&most| most > 0)?;
         let identity: Mapping = slots.all.iter().enumerate().map(|(at, slot)| (at, (0..slot.size).collect())).collect();
         let generators = generators(target, &slots, &identity)?;
         let (mut elements, mut seen, mut done) = (vec![identity.clone()], HashSet::<_>::from([identity]), 0);
-        while done < elements.len() && elements.len() <= LARGEST_GROUP {
+        while done < elements.len() && elements.len() <= most {
             let products: Vec<Mapping> = generators.iter().map(|generator| then(&elements[done], generator)).collect();
             elements.extend(products.into_iter().filter(|product| seen.insert(product.clone())));
             done += 1;
         }
-        let (pieces, entry_words) = (slots.pieces(), elements.len() * words);
-        if done < elements.len()
-            || pieces.iter().map(|(piece, _)| entry_words << piece.bits).sum::<usize>() > LARGEST_TABLES
-        {
-            return None;
-        }
+        let entry_words = (elements.len() <= most).then_some(elements.len() * words)?;
         let table = |(piece, members): (Field, Vec<usize>)| {
             let (mut entries, mut state) = (vec![0; entry_words << piece.bits], vec![0; words]);
             for (value, entry) in (0u64..).zip(entries.chunks_mut(entry_words)) {

@@ -41,6 +41,18 @@ fn what_cannot_be_undone_is_said() {
     assert_eq!(why("var n = 1\nmove m costs 2 { n += 1 }\ngoal n == 9"), Some("the moves have costs"));
 }
 
+#[test]
+fn a_goal_names_only_values_of_the_variables_types() {
+    let named = |source: &str| {
+        let program = program(&model(source), Engine::Auto);
+        let goals = program.named_goals(99).into_iter();
+        goals.map(|goal| program.model().describe(&program.unpack(&goal))).collect::<Vec<_>>()
+    };
+    assert_eq!(named("var p: permutation of 0..2 = [1, 0, 2]\ngoal p[0] == 0 and p[1] == 1"), ["p = [0, 1, 2]"]);
+    assert_eq!(named("var a: (array[0..1] of 0..2)? = [0, 0]\ngoal a == none"), ["a = none"]);
+    assert_eq!(named("var l: list[2] of 0..2 = [0]\ngoal l == [1]"), ["l = [1]"]);
+}
+
 /// A model of small counters, a permutation and an `int`, whose goal is a state that it reaches.
 fn arithmetic_model(seed: u64) -> String {
     let mut rng = fastrand::Rng::with_seed(seed);

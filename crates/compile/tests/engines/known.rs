@@ -1,11 +1,9 @@
 //! Small models with known answers.
 
-use crate::{model, program, reachable};
-use unmaze_compile::{Classes, Engine, Family, Options, Program, Trouble};
+use crate::{ENGINES, model, program, reachable};
+use unmaze_compile::{Classes, Effort, Engine, Family, Guidance, Options, Program, Trouble};
 use unmaze_lang::{Model, Setting, Syntax, Value};
-use unmaze_search::{Edges, Fault, Horizon, Space};
-
-const ENGINES: [Engine; 4] = [Engine::Evaluator, Engine::Interpreter, Engine::Native, Engine::Tables];
+use unmaze_search::{Bound, Edges, Fault, Horizon, Space};
 
 const HANOI: &str = "
     var on: array[1..4] of 1..3 = [1, 1, 1, 1]
@@ -81,6 +79,21 @@ fn levels_with_the_same_types_share_code_and_keep_their_own_data() {
         let multiples = (1..=size).find(|times| times * step % size == 0).unwrap();
         assert_eq!(reachable(&program, usize::MAX).len(), multiples);
         assert_eq!(program.notes().concat().contains("once for all levels"), step >= 8);
+    }
+}
+
+#[test]
+fn levels_whose_bounds_differ_share_no_code() {
+    let source = "param far: set of 0..20 = {0}\ntype Far = far\nvar n: 0..20 = 0
+        move jump { n = 20 }\ngoal n == 0\nbound sum(x for x in Far) - n";
+    let (syntax, family) = (Syntax::parse(source).unwrap(), Family::default());
+    for far in (1..=20).rev() {
+        let settings = [Setting { name: "far".to_owned(), value: format!("{{{far}}}") }];
+        let program = Program::in_family(Model::check(&syntax, &settings).unwrap(), Options::default(), &family);
+        let (bounds, mut estimates) = (Guidance::new(&program, Effort::Quick).bounds(0), [0]);
+        bounds.fill(None, 1, &|| false).unwrap();
+        bounds.raise(&program.start(), &mut estimates);
+        assert_eq!(estimates, [far]);
     }
 }
 

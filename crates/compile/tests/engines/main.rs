@@ -3,6 +3,7 @@
 mod agreement;
 mod backward;
 mod bounds;
+mod edges;
 mod known;
 mod random_model;
 
@@ -10,6 +11,8 @@ use std::collections::HashSet;
 use unmaze_compile::{Engine, Options, Program};
 use unmaze_lang::{Model, Syntax};
 use unmaze_search::Space;
+
+const ENGINES: [Engine; 4] = [Engine::Evaluator, Engine::Interpreter, Engine::Native, Engine::Tables];
 
 fn model(source: &str) -> Model {
     let checked = Syntax::parse(source).and_then(|syntax| Model::check(&syntax, &[]));
