@@ -3,7 +3,8 @@
 use crate::{ENGINES, model, program, reachable};
 use unmaze_compile::{Classes, Effort, Engine, Family, Guidance, Options, Program, Trouble};
 use unmaze_lang::{Model, Setting, Syntax, Value};
-use unmaze_search::{Bound, Edges, Fault, Horizon, Space};
+use unmaze_search::internal::Bound;
+use unmaze_search::{Edges, Fault, Horizon, Space};
 
 const HANOI: &str = "
     var on: array[1..4] of 1..3 = [1, 1, 1, 1]
