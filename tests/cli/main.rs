@@ -1,6 +1,7 @@
 //! Tests that drive the `unmaze` binary. Each module covers a command or a concern.
 
 mod analyze;
+mod architecture;
 mod cluster;
 mod collections;
 mod docs;
