@@ -57,7 +57,7 @@ pub(crate) fn explained(trouble: &Trouble, options: &Options) -> Error {
         Trouble::Lost { .. } => "with `--checkpoint DIR`, the next run goes on from the last finished layer",
         Trouble::Missing { .. } => "start the same command on every host, or wait longer with `--patience`",
         Trouble::Uneven { .. } => "give each process the folder that it had before, or delete them all",
-        Trouble::Weighted => "leave out `--hosts` or `--processes`",
+
         _ => return error,
     };
     error.hint(hint)

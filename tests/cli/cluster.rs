@@ -146,6 +146,30 @@ fn three_processes_find_the_same_route_and_count() {
 }
 
 #[test]
+fn moves_with_costs_give_the_same_answers_and_limits() {
+    let room = ["sokoban", "#######/#     #/# $@$ #/#  .. #/#######", "--set", "metric=pushes"];
+    for puzzle in [&["bridge"][..], &room] {
+        for more in [&[][..], &["--max-moves", "3"], &["--max-moves", "12"], &["--max-states", "20"]] {
+            same_as_one(&[&["solve", "--count"], puzzle, more].concat());
+            same_as_one(&[&["explore"], puzzle, more].concat());
+        }
+    }
+    assert_eq!(same_as_one(&["solve", "bridge", "--count", "--store", "sorted"])["count"], "2");
+}
+
+#[test]
+fn a_search_with_costs_goes_on_from_any_layer() {
+    for search in [&["explore", "bridge", "--json"][..], &["solve", "bridge", "--count", "--json"]] {
+        let (folder, args) = (Folder::new(), [search, &THREE, &["--checkpoint", "saved", "-v"]].concat());
+        for most in ["2", "5", "11"] {
+            folder.unmaze(&[&args[..], &["--max-moves", most]].concat());
+        }
+        let resumed = folder.unmaze(&args).exits(0).complains("checkpoint at distance 11");
+        assert_eq!(resumed.json(), unmaze(search).json());
+    }
+}
+
+#[test]
 fn an_error_in_the_model_has_the_same_route() {
     let model = SQUARE.replace("require y < side; ", "").replace("side = 40", "side = 5").replace("y == side", "y < 0");
     for command in ["explore", "solve"] {
@@ -243,7 +267,6 @@ fn what_a_cluster_cannot_do_is_refused() {
     for option in [&["--all"][..], &["--first", "2"], &["--search", "both-ends"]] {
         unmaze(&[&["solve", "hanoi"], option, &THREE].concat()).exits(2).complains("cannot be used with");
     }
-    unmaze(&["solve", "bridge", "--processes", "2"]).exits(2).complains("moves have costs");
     unmaze(&["solve", "tiles", "-", "--processes", "2"]).exits(2).complains("standard input");
     let hosts = Hosts::new(2);
     hosts.start_with("short", 1, &["explore", "hanoi"]).finish().exits(2).complains("at least 16 characters");

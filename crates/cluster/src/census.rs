@@ -1,8 +1,9 @@
 //! The census: every reachable state, counted by distance.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use unmaze_search::internal::{Clock, Purpose};
+use unmaze_search::internal::{Clock, Distance, Purpose};
 use unmaze_search::{Census, Extent, Layer, Limit, Options, Space, Stage};
 
 use crate::Error;
@@ -17,20 +18,27 @@ pub(crate) fn explore(team: &mut Team, space: &dyn Space, options: &Options) -> 
         Err(limit) => return Ok(Census::empty(Extent::Limit(limit))),
     };
     let end = grow(&mut layers, usize::MAX);
-    let is_faulty = matches!(end, Ok(Step::Faulted));
+    let (is_faulty, is_complete) = (matches!(end, Ok(Step::Faulted)), matches!(end, Ok(Step::Exhausted)));
     if let Err(halt) = end {
         let limit = layers.team.settle(halt)?;
         census.extent = if limit == Limit::Length { Extent::Partial } else { Extent::Limit(limit) };
     }
-    match farthest(&mut layers).and_then(|farthest| Ok((farthest, layers.close()?))) {
+    // Free moves could have led to more states at the last length.
+    let is_whole = |(distance, _): &&(Distance, u64)| is_complete || Some(distance.length) <= layers.whole;
+    let counted = &layers.all[..layers.all.iter().take_while(is_whole).count()];
+    for alike in counted.chunk_by(|a, b| a.0.length == b.0.length) {
+        census.layers.push(Layer { distance: alike[0].0.length, states: alike.iter().map(|(_, size)| size).sum() });
+    }
+    census.states = census.layers.iter().map(|layer| layer.states).sum();
+    let last = counted.partition_point(|(distance, _)| distance.length < census.radius())..counted.len();
+    match farthest(&mut layers, last).and_then(|farthest| Ok((farthest, layers.close()?))) {
         Ok(report) => (census.farthest, census.notes) = report,
         Err(halt) => _ = layers.team.settle(halt)?,
     }
-    census.layers = (0..).zip(&layers.sizes).map(|(distance, &states)| Layer { distance, states }).collect();
-    census.states = layers.states();
+    let depth = layers.depth();
     drop(layers);
     if is_faulty {
-        census.extent = Extent::Limit(locate_fault(team, space, &clock.remaining(options), census.layers.len() - 1)?);
+        census.extent = Extent::Limit(locate_fault(team, space, &clock.remaining(options), depth)?);
     }
     Ok(census)
 }
@@ -54,8 +62,8 @@ fn locate_fault(team: &mut Team, space: &dyn Space, options: &Options, depth: us
     layers.team.settle(halt)
 }
 
-/// The lowest states of the last layer.
-fn farthest(layers: &mut Layers) -> Result<Vec<Vec<u64>>, Halt> {
+/// The lowest states of some layers.
+fn farthest(layers: &mut Layers, depths: Range<usize>) -> Result<Vec<Vec<u64>>, Halt> {
     let (mut lowest, words) = (BTreeSet::<Vec<u64>>::new(), layers.words);
     let offer = |lowest: &mut BTreeSet<Vec<u64>>, batch: &[u64]| {
         for state in batch.chunks_exact(words) {
@@ -67,7 +75,8 @@ fn farthest(layers: &mut Layers) -> Result<Vec<Vec<u64>>, Halt> {
             }
         }
     };
-    if let Some(mut batches) = layers.last.take() {
+    for depth in depths {
+        let mut batches = layers.batches(depth);
         while let Some(batch) = layers.next_batch(&mut batches)? {
             offer(&mut lowest, batch);
         }

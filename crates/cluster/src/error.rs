@@ -63,8 +63,6 @@ pub enum Error {
     },
     /// The wait for the peers was cancelled.
     Cancelled,
-    /// The space has moves with costs.
-    Weighted,
 }
 
 impl Error {
@@ -87,7 +85,6 @@ impl fmt::Display for Error {
                 write!(f, "the checkpoints are not of one run: {peer} has {has} layers, and another has {most}")
             }
             Self::Cancelled => write!(f, "interrupted while waiting for the other processes"),
-            Self::Weighted => write!(f, "a cluster cannot search a puzzle whose moves have costs"),
         }
     }
 }

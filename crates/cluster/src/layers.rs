@@ -1,8 +1,8 @@
-//! The search forward. Each peer expands its share of a layer, and sends each successor to its owner.
+//! The search forward: which layer comes next, and what the peers know of those so far.
 
 use std::time::{Duration, Instant};
 
-use unmaze_search::internal::{Clock, Cursor, LayerStore, Purpose, Stop};
+use unmaze_search::internal::{Clock, Cursor, Distance, LayerStore, Purpose, Stop};
 use unmaze_search::{Limit, Options, Progress, Space};
 
 use crate::Error;
@@ -23,7 +23,7 @@ pub(crate) enum Step {
 
 /// Reads a share of a layer in batches.
 pub(crate) struct Batches {
-    cursor: Cursor,
+    cursor: Option<Cursor>,
     states: Vec<u64>,
     taken: usize,
 }
@@ -33,12 +33,16 @@ pub(crate) struct Layers<'a> {
     pub space: &'a dyn Space,
     pub options: &'a Options,
     pub words: usize,
-    /// The size of each layer, over all the peers. None is empty.
-    pub sizes: Vec<u64>,
-    /// This peer's share of the last of them.
-    pub last: Option<Batches>,
+    /// The distance of each layer, and its size over all the peers. None is empty.
+    pub all: Vec<(Distance, u64)>,
+    /// The sum of those sizes.
+    pub states: u64,
+    /// The greatest length of which every layer has been made.
+    pub whole: Option<u64>,
+    /// The greatest cost of a move that this peer has heard of.
+    pub max_cost: u32,
     pub notes: Vec<String>,
-    store: LayerStore<'a>,
+    pub store: LayerStore<'a>,
     clock: Clock,
     reported: Instant,
 }
@@ -55,15 +59,18 @@ impl<'a> Layers<'a> {
             Ok(store) => store,
             Err(stop) => return team.settle(stop.into()).map(Err),
         };
-        let notes = vec![format!("breadth-first search on {} processes", team.size())];
+        let method = if space.is_weighted() { "Dijkstra's search" } else { "breadth-first search" };
+        let notes = vec![format!("{method} on {} processes", team.size())];
 
         Ok(Ok(Layers {
             team,
             space,
             options,
             words: space.words(),
-            sizes: Vec::new(),
-            last: None,
+            all: Vec::new(),
+            states: 0,
+            whole: None,
+            max_cost: 1,
             notes,
             store,
             clock: Clock::start(&options.limits),
@@ -71,86 +78,132 @@ impl<'a> Layers<'a> {
         }))
     }
 
+    /// The number of the last layer.
     pub fn depth(&self) -> usize {
-        self.sizes.len().saturating_sub(1)
+        self.all.len().saturating_sub(1)
     }
 
-    pub fn states(&self) -> u64 {
-        self.sizes.iter().sum()
+    /// The distance of the last layer.
+    pub fn distance(&self) -> Distance {
+        self.all.last().map_or(Distance::ZERO, |(distance, _)| *distance)
     }
 
     /// Goes on from the last layer that every peer has saved, or else makes the first layer.
     pub fn begin(&mut self) -> Result<(), Halt> {
-        let saved = self.team.gather(&self.store.saved_sizes())?;
-        let (has, behind) = saved.iter().map(Vec::len).zip(0..).min().unwrap_or((0, 0));
-        let most = saved.iter().map(Vec::len).max().unwrap_or(0);
-        if most > has + 1 {
-            return Err(Halt::Error(Error::Uneven { peer: self.team.name(behind), has, most }));
-        }
-        let mut sizes: Vec<u64> = (0..has).map(|layer| saved.iter().map(|sizes| sizes[layer]).sum()).collect();
-        // A search that ran to its end has saved an empty layer.
-        sizes.pop_if(|size| *size == 0);
-        if self.within_limits(sizes.len().saturating_sub(1), sizes.iter().sum()).is_err() {
-            self.notes.push("the checkpoint is left aside, because it goes past this run's limits".into());
-            self.store.stop_saving();
-            sizes.clear();
-        }
-        self.store.restore(sizes.len())?;
+        let saved = self.saved_by_all()?;
+        self.store.restore(saved.len())?;
         // No peer may save a layer until all have discarded the one that they were ahead by.
         self.team.gather(&[])?;
-        if sizes.is_empty() {
+        if saved.is_empty() {
             let mut start = self.space.start();
             if owner(&start, self.team.size()) == self.team.me() {
                 self.store.add(&mut start)?;
             }
-            sizes.push(self.finish_layer()?);
-        } else {
-            self.notes.push(format!("resumed from the checkpoint at distance {}", sizes.len() - 1));
+            self.sift()?;
+            return self.keep(Distance::ZERO, 1);
         }
-        self.sizes = sizes;
-        self.last = Some(self.batches(self.depth()));
-        Ok(())
+        saved.into_iter().for_each(|(distance, size)| self.enter(distance, size));
+        self.notes.push(format!("resumed from the checkpoint at distance {}", self.distance().length));
+        // What waits for a later layer is not saved, since the earlier ones give it again.
+        let expanded = if self.space.is_weighted() { self.depth() } else { 0 };
+        (0..expanded).try_for_each(|depth| self.expand(depth).map(drop))
+    }
+
+    /// The layers that every peer has saved, unless they go past the limits.
+    fn saved_by_all(&mut self) -> Result<Vec<(Distance, u64)>, Halt> {
+        let own = self.store.saved();
+        let sizes = self.team.gather(&own.iter().map(|(_, size)| *size).collect::<Vec<_>>())?;
+        let (has, behind) = sizes.iter().map(Vec::len).zip(0..).min().unwrap_or((0, 0));
+        let most = sizes.iter().map(Vec::len).max().unwrap_or(0);
+        if most > has + 1 {
+            return Err(Halt::Error(Error::Uneven { peer: self.team.name(behind), has, most }));
+        }
+        let saved: Vec<_> = (0..has).map(|layer| (own[layer].0, sizes.iter().map(|it| it[layer]).sum())).collect();
+        let states = saved.iter().map(|(_, size)| size).sum();
+        if saved.last().is_some_and(|&(distance, _)| self.within_limits(distance, states).is_err()) {
+            self.notes.push("the checkpoint is left aside, because it goes past this run's limits".into());
+            self.store.stop_saving();
+            return Ok(Vec::new());
+        }
+        Ok(saved)
     }
 
     /// Makes the next layer.
     pub fn advance(&mut self) -> Result<Step, Halt> {
-        let (mut batches, depth) = (self.batches(self.depth()), self.sizes.len());
-        let is_beyond = self.within_limits(depth, 0).is_err();
-        let mut is_faulty = false;
+        if self.space.is_weighted() {
+            return if self.expand(self.depth())? { self.next_cheapest() } else { Ok(Step::Faulted) };
+        }
+        let (mut sweep, distance) = (self.sweep(self.depth()), self.distance().after(1));
+        let is_beyond = self.within_limits(distance, 0).is_err();
         if is_beyond {
             // All that matters is whether there is any further state, and one round nearly always shows that.
-            self.store.stop_saving();
-            self.expand_round(&mut batches, &mut is_faulty)?;
-            if self.finish_layer()? > 0 {
+            self.expand_round(&mut sweep)?;
+            if self.sift()? > 0 {
                 return Err(Halt::Limit(Limit::Length));
             }
         }
-        while self.expand_round(&mut batches, &mut is_faulty)? {}
-        drop(batches);
-        if self.team.sum([is_faulty.into()])? != [0] {
+        if !self.finish_sweep(sweep)? {
             return if is_beyond { Err(Halt::Limit(Limit::Length)) } else { Ok(Step::Faulted) };
         }
-        let size = self.finish_layer()?;
-        if size == 0 {
-            return Ok(Step::Exhausted);
-        }
-        let states = if self.options.limits.max_states.is_some() { self.states() + size } else { 0 };
-        self.within_limits(depth, states).map_err(Halt::Limit)?;
-        self.sizes.push(size);
-        self.last = Some(self.batches(depth));
-        Ok(Step::Grew)
+        Ok(if self.settle(distance)? { Step::Grew } else { Step::Exhausted })
     }
 
-    /// The start of this peer's share of a layer. A census has only the newest.
+    /// Takes the least distance for which any peer has candidates, until some of them are new.
+    fn next_cheapest(&mut self) -> Result<Step, Halt> {
+        loop {
+            let own: Vec<u64> = self.store.nearest_queued().iter().flat_map(|it| [it.length, it.free]).collect();
+            let nearest = self.team.gather(&own)?.into_iter().filter(|words| !words.is_empty()).min();
+            let Some(&[length, free]) = nearest.as_deref() else { return Ok(Step::Exhausted) };
+            let distance = Distance { length, free };
+            self.whole = distance.length_before();
+            self.store.add_queued(distance)?;
+            if self.settle(distance)? {
+                return Ok(Step::Grew);
+            }
+        }
+    }
+
+    /// Makes the new candidates a layer, if there are any.
+    fn settle(&mut self, distance: Distance) -> Result<bool, Halt> {
+        let size = self.sift()?;
+        if size > 0 {
+            self.within_limits(distance, self.states + size).map_err(Halt::Limit)?;
+            self.keep(distance, size)?;
+        }
+        Ok(size > 0)
+    }
+
+    /// The number of new candidates, over all the peers.
+    fn sift(&mut self) -> Result<u64, Halt> {
+        let share = self.store.sift()?;
+        Ok(self.team.sum([share])?[0])
+    }
+
+    /// A layer counts only once every peer has its share, so that all report the same if one of them stops.
+    fn keep(&mut self, distance: Distance, size: u64) -> Result<(), Halt> {
+        self.store.keep(distance)?;
+        self.team.gather(&[])?;
+        self.enter(distance, size);
+        Ok(())
+    }
+
+    fn enter(&mut self, distance: Distance, size: u64) {
+        self.all.push((distance, size));
+        self.states += size;
+        self.whole = if self.space.is_weighted() { distance.length_before() } else { Some(distance.length) };
+    }
+
+    /// The start of this peer's share of a layer. A layer that is no longer kept has no states.
     pub fn batches(&self, depth: usize) -> Batches {
-        Batches { cursor: self.store.cursor(depth).expect("the layer is kept"), states: Vec::new(), taken: 0 }
+        Batches { cursor: self.store.cursor(depth), states: Vec::new(), taken: 0 }
     }
 
     pub fn next_batch<'b>(&self, batches: &'b mut Batches) -> Result<Option<&'b [u64]>, Stop> {
         while batches.taken == batches.states.len() {
             batches.states.clear();
             batches.taken = 0;
-            if !self.store.read(&mut batches.cursor, &mut batches.states)? {
+            let Some(cursor) = &mut batches.cursor else { return Ok(None) };
+            if !self.store.read(cursor, &mut batches.states)? {
                 return Ok(None);
             }
         }
@@ -169,9 +222,15 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
+    /// Fails if this peer must stop, and tells of progress if that is due.
+    pub fn look_around(&mut self) -> Result<(), Stop> {
+        self.report();
+        Ok(self.clock.check()?)
+    }
+
     /// The last round of a search. It gives the notes, with what each peer held and sent.
     pub fn close(&mut self) -> Result<Vec<String>, Halt> {
-        let held = self.store.sizes().iter().take(self.sizes.len()).sum();
+        let held = self.store.sizes().iter().take(self.all.len()).sum();
         let shares = self.team.gather(&[held, self.team.bytes_sent()])?;
         let shares = shares
             .iter()
@@ -180,41 +239,8 @@ impl<'a> Layers<'a> {
         Ok(self.notes.iter().chain(self.store.notes()).cloned().chain(shares).collect())
     }
 
-    /// Says whether any peer has more to expand.
-    fn expand_round(&mut self, batches: &mut Batches, is_faulty: &mut bool) -> Result<bool, Halt> {
-        self.clock.check().map_err(Stop::Limit)?;
-        self.report();
-        let (peers, words) = (self.team.size(), self.words);
-        let (mut parcels, mut successors) = (vec![Vec::new(); peers], Vec::new());
-        let (mut room, mut has_more) = (self.team.round_words(), !*is_faulty);
-        while has_more && room > 0 {
-            let Some(batch) = self.next_batch(batches)? else {
-                has_more = false;
-                break;
-            };
-            successors.clear();
-            if self.space.expand(batch, &mut successors).is_err() {
-                (*is_faulty, has_more) = (true, false);
-            } else if words == 1 {
-                successors.iter().for_each(|&state| parcels[owner(&[state], peers)].push(state));
-            } else {
-                successors.chunks_exact(words).for_each(|state| parcels[owner(state, peers)].extend_from_slice(state));
-            }
-            room = room.saturating_sub(successors.len().max(batch.len()));
-        }
-        let (received, any_has_more) = self.team.swap(parcels, has_more)?;
-        received.into_iter().try_for_each(|mut candidates| self.store.add(&mut candidates))?;
-        Ok(any_has_more)
-    }
-
-    /// Gives the new layer's size over all the peers. Once it does, every peer has saved its share.
-    fn finish_layer(&mut self) -> Result<u64, Halt> {
-        let share = self.store.finish_layer()?;
-        Ok(self.team.sum([share])?[0])
-    }
-
-    fn within_limits(&self, depth: usize, states: u64) -> Result<(), Limit> {
-        if self.options.limits.max_length.is_some_and(|most| depth as u64 > most) {
+    fn within_limits(&self, distance: Distance, states: u64) -> Result<(), Limit> {
+        if self.options.limits.max_length.is_some_and(|most| distance.length > most) {
             return Err(Limit::Length);
         }
         if self.options.limits.max_states.is_some_and(|most| states > most) { Err(Limit::States) } else { Ok(()) }
@@ -223,7 +249,7 @@ impl<'a> Layers<'a> {
     fn report(&mut self) {
         if let Some(report) = self.team.reporter.as_ref().filter(|_| self.reported.elapsed() >= REPORT_EVERY) {
             let ((memory, disk), elapsed) = (self.store.usage(), self.clock.elapsed());
-            let (depth, states) = (self.depth() as u64, self.states());
+            let (depth, states) = (self.distance().length, self.states);
             report(&Progress { depth, states, memory, disk, elapsed, ..Progress::default() });
             self.reported = Instant::now();
         }

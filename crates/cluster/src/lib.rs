@@ -1,4 +1,4 @@
-//! Breadth-first search across processes and machines, on timely dataflow.
+//! Search by layers across processes and machines, on timely dataflow.
 //!
 //! Every process makes the same calls: [`Cluster::join`], then [`Cluster::explore`] or [`Cluster::solve`]. Each gets
 //! the answer that [`unmaze_search`] gives in one process.
@@ -10,10 +10,11 @@
 //! This crate is a part of `unmaze`, and its interface changes with it.
 //!
 //! From the bottom up: `handshake` and `meeting` make the connections, `wire` watches them, `mesh` runs rounds over
-//! them on timely, `team` makes peers stop together, `layers` searches forward, and `trace` finds routes.
+//! them on timely, `team` makes peers stop together, `layers` and `expand` search forward, and `trace` finds routes.
 
 mod census;
 mod error;
+mod expand;
 mod handshake;
 mod layers;
 mod meeting;
@@ -51,21 +52,18 @@ impl Cluster {
 
     /// Counts the reachable states by distance. The limits on memory and disk are this process's own.
     pub fn explore(&mut self, space: &dyn Space, options: &Options) -> Result<Census, Error> {
-        let options = self.own_options(space, options)?;
+        let options = self.own_options(options);
         census::explore(&mut self.team, space, &options)
     }
 
     /// Finds the first shortest route and, if `counting`, the number of shortest routes.
     pub fn solve(&mut self, space: &dyn Space, counting: bool, options: &Options) -> Result<Answer<'static>, Error> {
-        let options = self.own_options(space, options)?;
+        let options = self.own_options(options);
         solve::solve(&mut self.team, space, counting, &options)
     }
 
     /// A checkpoint has a folder for each share, so that peers may have one disk or several.
-    fn own_options(&mut self, space: &dyn Space, options: &Options) -> Result<Options, Error> {
-        if space.is_weighted() {
-            return Err(Error::Weighted);
-        }
+    fn own_options(&mut self, options: &Options) -> Options {
         let mut options = options.clone();
         self.team.reporter = options.progress.take();
         options.limits.memory = Some(self.team.reserve(options.limits.memory.unwrap_or_else(default_memory)));
@@ -75,6 +73,6 @@ impl Cluster {
             checkpoint.folder.push(&share);
             checkpoint.identity += &format!("{share}, protocol {}\n", handshake::VERSION);
         }
-        Ok(options)
+        options
     }
 }

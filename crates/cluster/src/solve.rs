@@ -20,7 +20,7 @@ pub(crate) fn solve(
     };
     let mut cleared = None;
     let found = search(&mut layers, counting, &mut cleared);
-    let mut answer = Answer::without_route(Status::Unsolvable, None, layers.states(), Vec::new());
+    let mut answer = Answer::without_route(Status::Unsolvable, None, layers.states, Vec::new());
     match found {
         Ok(None) => {}
         Ok(Some(Traced { route, count, .. })) => {
@@ -45,16 +45,21 @@ fn search(layers: &mut Layers, counting: bool, cleared: &mut Option<u64>) -> Res
     let space = layers.space;
     layers.begin()?;
     loop {
-        let depth = layers.depth() as u64;
-        *cleared = depth.checked_sub(1);
+        let distance = layers.distance();
+        *cleared = distance.length_before();
+        let is_last = layers.options.limits.max_length == Some(distance.length) && !space.is_weighted();
         match test(layers)? {
             (true, _) => return trace(layers, &|state| space.is_goal(state) == Ok(true), counting).map(Some),
             // The moves of the last layer that the limit allows are not part of the search.
-            (_, true) if layers.options.limits.max_length == Some(depth) => return Err(fault(layers, &[Stage::Goal])),
+            (_, true) if is_last => return Err(fault(layers, &[Stage::Goal])),
             (_, true) => return Err(fault(layers, &[Stage::Goal, Stage::Moves])),
-            _ => *cleared = Some(depth),
+            _ => {}
         }
-        match layers.advance()? {
+        let step = layers.advance();
+        if layers.distance() == distance {
+            *cleared = layers.whole;
+        }
+        match step? {
             Step::Grew => {}
             Step::Exhausted => return Ok(None),
             Step::Faulted => return Err(fault(layers, &[Stage::Moves])),

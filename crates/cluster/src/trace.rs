@@ -1,13 +1,13 @@
 //! Finds the first route to some wanted states of the last layer, and counts the routes.
 //!
-//! A state is *useful* if it is wanted, or has a move to a useful state of the next layer. Going back a layer at a
+//! A state is *useful* if it is wanted, or has a move to a useful state at just the distance that the move adds. Going back a layer at a
 //! time, the peers tell each other their useful states, and each sweeps its own share for moves to them. Then they
 //! walk from the start together, always by the first move to a useful state.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use unmaze_search::internal::{Stop, default_memory};
-use unmaze_search::{BigUint, Edges, FaultSite, Limit, Route, Stage};
+use unmaze_search::internal::{Distance, Stop, default_memory};
+use unmaze_search::{BigUint, Edge, Edges, FaultSite, Limit, Route, Stage};
 
 use crate::Error;
 use crate::layers::Layers;
@@ -21,6 +21,8 @@ const ENTRY_BYTES: u64 = 160;
 
 /// Useful states, each with its number of routes to a wanted state. That stays 0 unless routes are counted.
 type Counts = HashMap<Vec<u64>, BigUint>;
+/// Useful states of later layers, each with the cost of a move that would reach it from the layer in hand.
+type Ahead = HashMap<Vec<u64>, (u32, BigUint)>;
 
 pub(crate) struct Traced {
     pub route: Route,
@@ -32,21 +34,26 @@ pub(crate) struct Traced {
 struct Tracer<'t, 'a> {
     layers: &'t mut Layers<'a>,
     memory: u64,
-    /// This peer's useful states in each layer so far, farthest first, and their bytes.
-    useful: Vec<Vec<u64>>,
+    /// This peer's useful states in each layer so far, and their bytes.
+    useful: BTreeMap<Distance, Vec<u64>>,
     useful_bytes: u64,
+    /// Those that a move from the layer in hand could reach, with their counts.
+    near: BTreeMap<Distance, Counts>,
 }
 
 pub(crate) fn trace(layers: &mut Layers, is_wanted: &dyn Fn(&[u64]) -> bool, counting: bool) -> Result<Traced, Halt> {
     let (memory, last) = (layers.options.limits.memory.unwrap_or_else(default_memory), layers.depth());
-    let (mut tracer, mut own) = (Tracer { layers, memory, useful: Vec::new(), useful_bytes: 0 }, Counts::new());
+    let max_cost = layers.team.gather(&[layers.max_cost.into()])?.into_iter().flatten().max().unwrap_or(1);
+    let mut tracer = Tracer { layers, memory, useful: BTreeMap::new(), useful_bytes: 0, near: BTreeMap::new() };
+    let mut own = Counts::new();
     tracer.layers.visit(last, &mut |batch| {
         let wanted = batch.chunks_exact(tracer.layers.words).filter(|state| is_wanted(state));
         own.extend(wanted.map(|state| (state.to_vec(), BigUint::from(u8::from(counting)))));
         tracer.afford(&own)
     })?;
     for depth in (0..last).rev() {
-        own = tracer.step_back(depth, own)?;
+        tracer.retire(depth + 1, own, max_cost);
+        own = tracer.step_back(depth)?;
     }
     let digits: Vec<u64> = own.values().flat_map(BigUint::iter_u32_digits).map(u64::from).collect();
     let count = tracer.layers.team.gather(&digits)?.iter().map(|digits| from_digits(digits)).sum();
@@ -72,41 +79,53 @@ fn from_digits(digits: &[u64]) -> BigUint {
 }
 
 impl Tracer<'_, '_> {
-    fn bytes(&self, counts: &Counts) -> u64 {
-        counts.len() as u64 * (ENTRY_BYTES + 8 * self.layers.words as u64)
+    fn bytes(&self, states: usize) -> u64 {
+        states as u64 * (ENTRY_BYTES + 8 * self.layers.words as u64)
     }
 
     /// The stores leave a quarter of the memory free. Half of that is for this peer's useful states.
     fn afford(&self, own: &Counts) -> Result<(), Stop> {
-        let fits = self.useful_bytes + self.bytes(own) <= self.memory / 8;
+        let fits = self.useful_bytes + self.bytes(own.len()) <= self.memory / 8;
         if fits { Ok(()) } else { Err(Limit::Memory(self.memory).into()) }
     }
 
-    /// From this peer's useful states in the layer after `depth`, to those in that layer.
-    fn step_back(&mut self, depth: usize, later: Counts) -> Result<Counts, Halt> {
-        let (words, peers) = (self.layers.words, self.layers.team.size());
-        self.useful.push(later.keys().flatten().copied().collect());
-        self.useful_bytes += (later.len() * words * 8) as u64;
-        let (mut own, mut ahead, mut later) = (Counts::new(), Counts::new(), later.into_iter());
+    /// Keeps this peer's useful states of a layer, and drops the counts that no move from an earlier one can reach.
+    fn retire(&mut self, depth: usize, own: Counts, max_cost: u64) {
+        let (distance, before) = (self.layers.all[depth].0, self.layers.all[depth - 1].0);
+        self.useful_bytes += (own.len() * self.layers.words * 8) as u64;
+        if !own.is_empty() {
+            self.useful.insert(distance, own.keys().flatten().copied().collect());
+            self.near.insert(distance, own);
+        }
+        self.near.split_off(&Distance { length: before.length + max_cost + 1, free: 0 });
+    }
+
+    /// This peer's useful states in a layer, given those of all later ones.
+    fn step_back(&mut self, depth: usize) -> Result<Counts, Halt> {
+        let (words, peers, from) = (self.layers.words, self.layers.team.size(), self.layers.all[depth].0);
+        let cost_to = |far: &Distance| Some((far.length - from.length) as u32).filter(|&cost| from.after(cost) == *far);
+        let reached = self.near.iter().filter_map(|(far, counts)| Some((cost_to(far)?, counts)));
+        let mut later = reached.flat_map(|(cost, counts)| counts.iter().map(move |entry| (cost, entry))).peekable();
+        let (mut own, mut ahead) = (Counts::new(), Ahead::new());
         loop {
-            // Each entry is a state, the number of digits in its count, and the digits.
+            // Each entry is a state, a cost, the number of digits in its count, and the digits.
             let mut parcel = Vec::new();
             while parcel.len() * peers * 8 < self.layers.team.round_words()
-                && let Some((state, count)) = later.next()
+                && let Some((cost, (state, count))) = later.next()
             {
                 parcel.extend(state);
-                parcel.push(count.iter_u32_digits().len() as u64);
+                parcel.extend([cost.into(), count.iter_u32_digits().len() as u64]);
                 parcel.extend(count.iter_u32_digits().map(u64::from));
             }
-            let (received, has_more) = self.layers.team.swap(vec![parcel; peers], later.len() > 0)?;
+            let (received, has_more) = self.layers.team.swap(vec![parcel; peers], later.peek().is_some())?;
             for mut entries in received.iter().map(Vec::as_slice) {
-                while let Some((state, [len, rest @ ..])) = entries.split_at_checked(words) {
+                while let Some((state, [cost, len, rest @ ..])) = entries.split_at_checked(words) {
                     let digits;
                     (digits, entries) = rest.split_at(*len as usize);
-                    ahead.insert(state.to_vec(), from_digits(digits));
+                    ahead.insert(state.to_vec(), (*cost as u32, from_digits(digits)));
                 }
             }
-            if !has_more || self.bytes(&ahead) > self.memory / 16 {
+            if !has_more || self.bytes(ahead.len()) > self.memory / 16 {
                 self.sweep(depth, &std::mem::take(&mut ahead), &mut own)?;
             }
             if !has_more {
@@ -116,7 +135,10 @@ impl Tracer<'_, '_> {
     }
 
     /// Adds to `own` the routes from this peer's share of a layer that go through `ahead`.
-    fn sweep(&self, depth: usize, ahead: &Counts, own: &mut Counts) -> Result<(), Stop> {
+    fn sweep(&self, depth: usize, ahead: &Ahead, own: &mut Counts) -> Result<(), Stop> {
+        if ahead.is_empty() {
+            return Ok(());
+        }
         let (space, words, mut found) = (self.layers.space, self.layers.words, Edges::default());
         // Nearly every move misses, and a filter says so far sooner than the table.
         let mut filter = vec![false; (ahead.len() * 16).next_power_of_two().max(1 << 12)];
@@ -128,7 +150,7 @@ impl Tracer<'_, '_> {
             space.edges(batch, &mut found).expect(TRIED);
             for (edge, target) in found.edges.iter().zip(found.targets.chunks_exact(words)) {
                 if filter[slot(target)]
-                    && let Some(count) = ahead.get(target)
+                    && let Some((_, count)) = ahead.get(target).filter(|(cost, _)| *cost == edge.cost)
                 {
                     *own.entry(batch[edge.from as usize * words..][..words].to_vec()).or_default() += count;
                 }
@@ -140,16 +162,22 @@ impl Tracer<'_, '_> {
     fn walk(&mut self) -> Result<(Route, Vec<u64>), Halt> {
         let (space, words) = (self.layers.space, self.layers.words);
         let (mut route, mut state, mut found) = (Route::default(), space.start(), Edges::default());
-        while let Some(useful) = self.useful.pop() {
+        let mut distance = Distance::ZERO;
+        while distance != self.layers.distance() {
             found.clear();
             space.moves(&state, &mut found).expect(TRIED);
-            let is_useful = |target: &[u64]| useful.chunks_exact(words).any(|state| state == target);
-            let own = Vec::from_iter(found.targets.chunks_exact(words).position(is_useful).map(|at| at as u64));
-            let first = self.layers.team.gather(&own)?.into_iter().flatten().min().expect(TRIED) as usize;
+            let is_useful = |(edge, target): (&Edge, &[u64])| {
+                let useful = self.useful.get(&distance.after(edge.cost));
+                useful.is_some_and(|useful| useful.chunks_exact(words).any(|state| state == target))
+            };
+            let own = found.edges.iter().zip(found.targets.chunks_exact(words)).position(is_useful);
+            let all = self.layers.team.gather(own.map(|at| at as u64).as_slice())?;
+            let first = all.into_iter().flatten().min().expect(TRIED) as usize;
             route.moves.push(found.edges[first].id);
-            route.length += 1;
+            distance = distance.after(found.edges[first].cost);
             state = found.targets[first * words..][..words].to_vec();
         }
+        route.length = distance.length;
         Ok((route, state))
     }
 }

@@ -4,13 +4,17 @@ use std::ops::Add;
 
 /// A route's length, and then its number of free moves. Every move adds to it, so shortest routes have no loops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Distance {
+pub struct Distance {
+    /// The sum of its costs.
     pub length: u64,
+    /// Its moves that cost nothing.
     pub free: u64,
 }
 
 impl Distance {
+    /// That of the start.
     pub const ZERO: Distance = Distance { length: 0, free: 0 };
+    /// That of a state with no route.
     pub const MAX: Distance = Distance { length: u64::MAX, free: u64::MAX };
 
     /// The distance after one more move.

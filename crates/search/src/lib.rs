@@ -75,6 +75,7 @@ pub mod internal {
     pub use crate::checkpoint::Purpose;
     pub use crate::clock::Clock;
     pub use crate::crew::thread_count;
+    pub use crate::distance::Distance;
     pub use crate::error::Stop;
     pub use crate::guided::{Bound, DEAD, Guide, Strategy, Strides, solve_guided};
     pub use crate::layered::{Cursor, LayerStore};

@@ -11,8 +11,8 @@ use crate::error::{Error, Result};
 use std::path::PathBuf;
 use std::time::Duration;
 use unmaze_cluster::{Cluster, Seat};
+use unmaze_search::Options;
 use unmaze_search::internal::default_memory;
-use unmaze_search::{Options, Space};
 
 const HEADING: &str = "Cluster";
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -73,9 +73,7 @@ impl ClusterArgs {
     pub fn join(&self, job: &Job, command: &str) -> Result<Option<Member>> {
         let (mut options, patience) = (job.options.clone(), self.patience.unwrap_or(PATIENCE));
         let explain = |trouble| explained(&trouble, job.options);
-        if self.is_given() && job.puzzle.program().is_weighted() {
-            return Err(explain(unmaze_cluster::Error::Weighted));
-        }
+
         let (mut children, cancel) = (local::Children::default(), terminal::interrupt());
         let seat = match (self.processes.map(usize::from), &self.hosts, self.me) {
             (Some(processes), ..) => {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::frontier::Record;
 use super::history::History;
+use super::pending::Pending;
 use crate::checkpoint::{Entry, Journal, Purpose};
 use crate::context::Context;
 use crate::distance::Distance;
@@ -26,9 +27,11 @@ use crate::{Options, Space, Stop};
 /// let options = Options::default();
 /// let mut store = LayerStore::new(&Numbers, &options, Purpose::Census)?;
 /// store.add(&mut [1, 2, 1])?;
-/// assert_eq!(store.finish_layer()?, 2);
+/// assert_eq!(store.sift()?, 2);
+/// store.keep(Distance::ZERO)?;
 /// store.add(&mut [2, 3])?;
-/// assert_eq!(store.finish_layer()?, 1);
+/// assert_eq!(store.sift()?, 1);
+/// store.keep(Distance::ZERO.after(1))?;
 ///
 /// let (mut cursor, mut states) = (store.cursor(1).unwrap(), Vec::new());
 /// while store.read(&mut cursor, &mut states)? {}
@@ -38,8 +41,11 @@ use crate::{Options, Space, Stop};
 pub struct LayerStore<'a> {
     context: Context<'a>,
     seen: Seen,
-    /// Every layer, if routes are to be traced.
+    /// Every layer, if routes are to be traced or moves have costs.
     history: Option<History>,
+    pending: Pending,
+    /// The new states that were last found, and the last that were kept as a layer.
+    sifted: Arc<Pile>,
     last: Arc<Pile>,
     sizes: Vec<u64>,
     journal: Option<Journal>,
@@ -57,23 +63,19 @@ impl<'a> LayerStore<'a> {
         let context = Context::new(space, options);
         let open = |checkpoint| Journal::open(&context, checkpoint, purpose).map(Journal::with_spare_layer);
         let journal = options.checkpoint.as_ref().map(open).transpose()?;
-        let (seen, history) = (Seen::new(&context)?, (purpose == Purpose::Solve).then(|| History::full(&context)));
-        Ok(LayerStore { context, seen, history, last: Arc::default(), sizes: Vec::new(), journal })
+        let history = (purpose == Purpose::Solve || space.is_weighted()).then(|| History::full(&context));
+        let (seen, pending, (sifted, last, sizes)) = (Seen::new(&context)?, Pending::new(&context), Default::default());
+        Ok(LayerStore { context, seen, history, pending, sifted, last, sizes, journal })
     }
 
-    /// The size of each layer that the checkpoint holds.
-    pub fn saved_sizes(&self) -> Vec<u64> {
-        self.journal.iter().flat_map(Journal::layers).map(|entry| entry.states).collect()
+    /// The distance and the size of each layer that the checkpoint holds.
+    pub fn saved(&self) -> Vec<(Distance, u64)> {
+        self.journal.iter().flat_map(Journal::layers).map(|entry| (entry.distance, entry.states)).collect()
     }
 
     /// Leaves the checkpoint as it is from now on.
     pub fn stop_saving(&mut self) {
         self.journal = None;
-    }
-
-    /// How many layers the checkpoint holds.
-    pub fn saved_layers(&self) -> usize {
-        self.journal.as_ref().map_or(0, |journal| journal.layers().len())
     }
 
     /// Goes on from the first `count` saved layers, and discards the others. Call it before anything is added.
@@ -83,15 +85,11 @@ impl<'a> LayerStore<'a> {
     pub fn restore(&mut self, count: usize) -> Result<(), Stop> {
         let Some(mut journal) = self.journal.take() else { return Ok(()) };
         journal.truncate(count);
-        let (LayerStore { context, seen, history, last, sizes, .. }, count) = (&mut *self, journal.layers().len());
+        let count = journal.layers().len();
+        let LayerStore { context, seen, history, pending, last, sizes, .. } = self;
         journal.load(context, |number, entry, layer| {
             *last = Arc::new(layer.unwrap_or_default());
-            let (mut part, mut states) = (0, Vec::new());
-            while last.read_part(context, part, &mut states)? {
-                add(context, seen, history, &mut states)?;
-                states.clear();
-                part += 1;
-            }
+            Intake { context, seen, history, pending }.add_pile(last)?;
             seen.finish_restored(context, number + 1 == count)?;
             sizes.push(entry.states);
             history.as_mut().map_or(Ok(()), |history| history.push(context, entry, Some(last)))
@@ -101,16 +99,45 @@ impl<'a> LayerStore<'a> {
         Ok(())
     }
 
-    /// Offers a batch of candidates for the next layer, and may overwrite them.
-    pub fn add(&mut self, candidates: &mut [u64]) -> Result<(), Stop> {
-        add(&self.context, &mut self.seen, &mut self.history, candidates)
+    fn intake(&mut self) -> Intake<'_, 'a> {
+        Intake { context: &self.context, seen: &mut self.seen, history: &mut self.history, pending: &mut self.pending }
     }
 
-    /// Makes the new candidates a layer, commits it to the checkpoint if there is one, and returns its size.
-    pub fn finish_layer(&mut self) -> Result<u64, Stop> {
+    /// Offers a batch of candidates for the next layer, and may overwrite them.
+    pub fn add(&mut self, candidates: &mut [u64]) -> Result<(), Stop> {
+        self.intake().add(candidates)
+    }
+
+    /// Sets candidates aside until their distance comes up.
+    pub fn queue(&mut self, distance: Distance, candidates: &[u64]) -> Result<(), Stop> {
+        self.pending.push(&self.context, distance, candidates);
+        self.intake().relieve()
+    }
+
+    /// The least distance for which candidates wait.
+    pub fn nearest_queued(&self) -> Option<Distance> {
+        self.pending.nearest()
+    }
+
+    /// Offers the candidates that wait for `distance`. None may wait for a lesser one.
+    pub fn add_queued(&mut self, distance: Distance) -> Result<(), Stop> {
+        match (self.pending.nearest() == Some(distance)).then(|| self.pending.pop()).flatten() {
+            Some((_, candidates)) => self.intake().add_pile(&candidates),
+            None => Ok(()),
+        }
+    }
+
+    /// Finds which candidates are new, and says how many. They count as seen, whether or not they are then kept.
+    pub fn sift(&mut self) -> Result<u64, Stop> {
+        self.sifted = self.seen.finish(&self.context)?;
+        Ok(self.sifted.len())
+    }
+
+    /// Makes the states that were last sifted a layer, and commits it to the checkpoint if there is one.
+    pub fn keep(&mut self, distance: Distance) -> Result<(), Stop> {
         let (context, number) = (&self.context, self.sizes.len());
-        self.last = self.seen.finish(context)?;
-        let entry = Entry { distance: Distance { length: number as u64, free: 0 }, states: self.last.len() };
+        self.last = std::mem::take(&mut self.sifted);
+        let entry = Entry { distance, states: self.last.len() };
         self.sizes.push(entry.states);
         self.history.as_mut().map_or(Ok(()), |history| history.push(context, entry, Some(&self.last)))?;
         if let Some(journal) = &mut self.journal {
@@ -120,7 +147,7 @@ impl<'a> LayerStore<'a> {
             journal.save(context, entry, &self.last)?;
             journal.commit()?;
         }
-        Ok(entry.states)
+        Ok(())
     }
 
     /// The size of each finished layer.
@@ -128,7 +155,7 @@ impl<'a> LayerStore<'a> {
         &self.sizes
     }
 
-    /// The start of a finished layer. A census keeps only the last one.
+    /// The start of a finished layer. A census without costs keeps only the last one.
     pub fn cursor(&self, number: usize) -> Option<Cursor> {
         let layer = match &self.history {
             _ if number >= self.sizes.len() => None,
@@ -155,15 +182,41 @@ impl<'a> LayerStore<'a> {
     }
 }
 
-fn add(context: &Context, seen: &mut Seen, history: &mut Option<History>, candidates: &mut [u64]) -> Result<(), Stop> {
-    for batch in candidates.chunks_mut(4096 * context.words) {
+/// The parts of a store that take candidates in, and that can give memory back.
+struct Intake<'s, 'a> {
+    context: &'s Context<'a>,
+    seen: &'s mut Seen,
+    history: &'s mut Option<History>,
+    pending: &'s mut Pending,
+}
+
+impl Intake<'_, '_> {
+    fn add(&mut self, candidates: &mut [u64]) -> Result<(), Stop> {
+        candidates.chunks_mut(4096 * self.context.words).try_for_each(|batch| {
+            self.relieve()?;
+            self.seen.add(self.context, 0, batch)
+        })
+    }
+
+    fn add_pile(&mut self, pile: &Pile) -> Result<(), Stop> {
+        let (mut part, mut states) = (0, Vec::new());
+        while pile.read_part(self.context, part, &mut states)? {
+            self.add(&mut states)?;
+            states.clear();
+            part += 1;
+        }
+        Ok(())
+    }
+
+    fn relieve(&mut self) -> Result<(), Stop> {
+        let context = self.context;
         context.watch.check()?;
-        seen.review(context)?;
+        self.seen.review(context)?;
         if context.budget.is_crowded() {
-            history.as_mut().map_or(Ok(()), |history| history.relieve(context))?;
+            self.history.as_mut().map_or(Ok(()), |history| history.relieve(context))?;
+            self.pending.relieve(context)?;
             context.budget.afford(0)?;
         }
-        seen.add(context, 0, batch)?;
+        Ok(())
     }
-    Ok(())
 }

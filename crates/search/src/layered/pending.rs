@@ -61,6 +61,14 @@ impl Pending {
         }
     }
 
+    pub fn push(&mut self, context: &Context, distance: Distance, states: &[u64]) {
+        self.buckets.entry(distance).or_default().push(context, states);
+    }
+
+    pub fn nearest(&self) -> Option<Distance> {
+        self.buckets.keys().next().copied()
+    }
+
     pub fn pop(&mut self) -> Option<(Distance, Pile)> {
         self.buckets.pop_first()
     }

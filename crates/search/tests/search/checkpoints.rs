@@ -193,7 +193,7 @@ fn a_layer_store_goes_back_a_layer_and_on_again() {
         let options = saving(folder.path(), Limits { memory, ..Limits::default() }.into(), None);
         for stop in [1, 30, layers.len()] {
             let mut store = LayerStore::new(&hanoi, &options, purpose).unwrap();
-            store.restore(store.saved_layers().saturating_sub(1)).unwrap();
+            store.restore(store.saved().len().saturating_sub(1)).unwrap();
             while store.sizes().len() < stop {
                 let (mut states, mut successors) = (Vec::new(), Vec::new());
                 match store.sizes().len().checked_sub(1).and_then(|last| store.cursor(last)) {
@@ -202,11 +202,12 @@ fn a_layer_store_goes_back_a_layer_and_on_again() {
                 }
                 hanoi.expand(&states, &mut successors).unwrap();
                 store.add(&mut successors).unwrap();
-                store.finish_layer().unwrap();
+                store.sift().unwrap();
+                store.keep(Distance { length: store.sizes().len() as u64, free: 0 }).unwrap();
             }
             assert!(store.sizes().iter().eq(layers[..stop].iter().map(|layer| &layer.states)));
             assert_eq!(
-                (store.saved_layers(), store.cursor(0).is_some()),
+                (store.saved().len(), store.cursor(0).is_some()),
                 (stop, stop == 1 || purpose == Purpose::Solve)
             );
         }
