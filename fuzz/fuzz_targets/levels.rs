@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 if let Level { title, settings: Ok(settings), .. } = &levels[0] {
                     reader.write(title.as_deref(), settings);
                 }
-                _ = selection.as_ref().map(|selection| selection.pick(levels));
+                _ = reader.read_chosen(&source, selection.as_ref());
             }
             Err(error) => assert!(!error.to_string().contains(char::is_control)),
         }

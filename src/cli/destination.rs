@@ -1,11 +1,12 @@
 //! Where a picture or a graph goes: to the file that `-o` names, or to standard output.
 
+use super::args::PuzzleArgs;
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::picture::png;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Destination {
@@ -26,6 +27,16 @@ pub(super) fn between(text: &str, least: f64, most: f64) -> Result<f64, String> 
 impl Destination {
     fn file(&self) -> Option<&PathBuf> {
         self.output.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// Refuses to write over the model or its levels.
+    pub fn spare(&self, input: &PuzzleArgs) -> Result<()> {
+        let Some(file) = self.file().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
+        let mut inputs = [input.puzzle.as_path()].into_iter().chain(input.levels.as_deref().map(Path::new));
+        match inputs.find(|input| input.canonicalize().is_ok_and(|input| input == file)) {
+            Some(input) => Err(Error::input(format!("the output would replace the input, {}", input.display()))),
+            None => Ok(()),
+        }
     }
 
     /// Which of the `known` extensions the file has, if there is a file.

@@ -58,8 +58,8 @@ pub(super) fn input(args: &PuzzleArgs) -> Result<Input> {
     let entries = match levels {
         None => vec![Entry::Own(own?)],
         Some(source) => {
-            let read = reader.read(&source).map_err(|error| own.clone().err().unwrap_or(error.into()))?;
-            let chosen = if let Some(selection) = &args.level { selection.pick(read)? } else { read };
+            let chosen = reader.read_chosen(&source, args.level.as_ref());
+            let chosen = chosen.map_err(|error| own.clone().err().unwrap_or(error.into()))?;
             let levels: Vec<LevelPlace> = LevelPlace::all(source, chosen).collect();
             // A mistake in the model or in a `--set` is told once, unless it is only that they need a level.
             if let Err(error) = own

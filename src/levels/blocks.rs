@@ -40,7 +40,7 @@ pub struct Block<'a> {
 /// What tells the kinds of line apart.
 pub struct Rules<'a> {
     pub is_row: &'a dyn Fn(Context) -> bool,
-    /// Whether a name and what stands between it and its `=` open an assignment.
+    /// Whether a name and what follows it, up to and with its `=` or `:`, open an assignment.
     pub is_assignment: &'a dyn Fn(&str, &str) -> bool,
 }
 
@@ -93,6 +93,9 @@ impl<'a> Cutter<'a> {
         let goes_on = |last: &Block| !is_parted && (self.notes.is_empty() || last.rows.is_empty());
         if !self.blocks.last().is_some_and(goes_on) {
             let title = self.hand_out_notes();
+            if let Some(last) = self.blocks.last_mut() {
+                last.rows.shrink_to_fit();
+            }
             self.blocks.push(Block { title, line: line.number, ..Block::default() });
         }
         self.notes.clear();
@@ -138,12 +141,13 @@ fn comment_length(lines: &[Line]) -> usize {
 
 /// The assignment that starts on the first of `lines`, if one does.
 fn assignment<'a>(lines: &[Line<'a>], rules: &Rules) -> Option<Assignment<'a>> {
-    let (head, rest) = lines[0].text.split_once('=')?;
-    let name = head.trim();
+    let (at, sign) = lines[0].text.match_indices(['=', '＝', ':', '：']).next()?;
+    let (head, rest) = lines[0].text.split_at(at + sign.len());
+    let name = head[..at].trim();
     let word = Setting::variable(name).unwrap_or(name);
     let is_name =
         word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if !is_name || word == name && !(rules.is_assignment)(name, &head[head.trim_end().len()..]) {
+    if !is_name || word == name && !(rules.is_assignment)(name, &head[head[..at].trim_end().len()..]) {
         return None;
     }
     let mut value = vec![Line { text: rest.trim_start(), ..lines[0] }];

@@ -23,7 +23,7 @@ const FIELDS: [&str; 17] = [
     "source",
 ];
 /// Words that make a title of the number after them.
-const NUMBERED: [&str; 6] = ["level", "puzzle", "maze", "board", "card", "problem"];
+const NUMBERED: [&str; 8] = ["level", "puzzle", "maze", "board", "card", "problem", "no ", "no."];
 
 /// The name of the field on this line, in lower case, and its value.
 pub fn field(line: &str) -> Option<(&'static str, &str)> {
@@ -31,8 +31,8 @@ pub fn field(line: &str) -> Option<(&'static str, &str)> {
     Some((FIELDS.into_iter().find(|known| known.eq_ignore_ascii_case(name.trim()))?, value.trim()))
 }
 
-/// Whether a line is a note in every format, because it says so.
-pub fn is_marked(line: &str) -> bool {
+/// Whether a line is a note in every format, because it says so. `Level 3` does, if it `may_be_numbered`.
+pub fn is_marked(line: &str, may_be_numbered: bool) -> bool {
     let line = line.trim();
     let is_numbered = |word: &str| {
         line.split_at_checked(word.len()).is_some_and(|(head, rest)| {
@@ -41,7 +41,7 @@ pub fn is_marked(line: &str) -> bool {
         })
     };
     let is_comment = line.starts_with(';') || line.starts_with("::") || line.starts_with("// ");
-    is_comment || field(line).is_some() || NUMBERED.into_iter().any(is_numbered)
+    is_comment || field(line).is_some() || may_be_numbered && NUMBERED.into_iter().any(is_numbered)
 }
 
 /// Whether a line reads as words rather than as a row of cells.

@@ -1,12 +1,15 @@
 //! Reading and writing the levels of one model.
 
 use super::blocks::{self, Block, Context, Line, Rules};
+use super::decode::FILE_BYTES;
 use super::formats::{self, Drawing, Format};
-use super::{Error, Fault, Level, Source, notes, printable};
+use super::{Error, Fault, Level, Selection, Source, notes, printable};
 use std::collections::HashSet;
 use unmaze_lang::{Diagnostic, Setting, Style, Syntax, closest};
 
 const MOST_LINES: usize = 10_000_000;
+/// The levels that are kept at once. Michael Fogleman's database of Rush Hour has 2,577,412.
+const MOST_LEVELS: usize = 3_000_000;
 
 /// Reads levels for one model, in the format that its `reads` names.
 pub struct Reader {
@@ -45,6 +48,11 @@ impl Reader {
 
     /// Every level of a source, good or bad. It is an error if there is none.
     pub fn read(&self, source: &Source) -> Result<Vec<Level>, Error> {
+        self.read_chosen(source, None)
+    }
+
+    /// Like [`Reader::read`], but it keeps only the chosen levels, once each and in the source's order.
+    pub fn read_chosen(&self, source: &Source, selection: Option<&Selection>) -> Result<Vec<Level>, Error> {
         if source.text.lines().nth(MOST_LINES).is_some() {
             return Err(Error(
                 source.explain(MOST_LINES + 1, &format!("this is past the limit of {MOST_LINES} lines")),
@@ -52,26 +60,58 @@ impl Reader {
         }
         let on_one_line = source.is_typed() && !source.text.contains('\n');
         let unfolded = on_one_line.then(|| formats::unfold(&source.text, self.drawn.as_ref().map(|drawn| drawn.1)));
-        let is_row = |line: Context| on_one_line || !notes::is_marked(line.text) && (self.format.is_row)(line);
-        let is_assignment = |name: &str, gap: &str| {
-            self.params.iter().any(|param| param == name)
-                || self.format.name.is_empty() && (gap == " " || self.drawn.is_none())
-        };
-        let rules = Rules { is_row: &is_row, is_assignment: &is_assignment };
+        let is_row = |line: Context| on_one_line || self.is_row(line);
+        let rules = Rules { is_row: &is_row, is_assignment: &|name, sign| self.is_assignment(name, sign) };
         let blocks = blocks::cut(unfolded.as_deref().unwrap_or(&source.text), &rules);
         let has_rows = blocks.iter().any(|block| !block.rows.is_empty());
-        let mut levels = Vec::new();
-        for block in &blocks {
-            let mut title = block.title.clone();
-            for drawing in self.drawings(block, has_rows) {
-                levels.push(self.level(levels.len() + 1, title.take(), block, drawing));
+        let (mut levels, mut count, mut bytes) = (Vec::new(), 0, 0);
+        for mut block in blocks {
+            let mut title = block.title.take();
+            let mut doubt = (title.is_none() && !source.is_typed()).then(|| (self.format.doubt)(&block.rows)).flatten();
+            for drawing in self.drawings(&block, has_rows) {
+                let (title, drawing) = (title.take(), doubt.take().map_or(drawing, Err));
+                count += 1;
+                if selection.is_some_and(|selection| !selection.has(count)) {
+                    continue;
+                }
+                bytes += drawing.iter().flatten().map(|drawing| drawing.text.len() as u64).sum::<u64>();
+                if bytes > FILE_BYTES || levels.len() == MOST_LEVELS {
+                    let limit = format!("{MOST_LEVELS} levels, or {} MB of them written out", FILE_BYTES >> 20);
+                    return Err(Error(source.explain(
+                        block.line,
+                        &format!("this is past the limit of {limit}; choose some with `--level`"),
+                    )));
+                }
+                levels.push(self.level(count, title, &block, drawing));
             }
         }
-        match levels.len() {
+        match count {
             0 => Err(Error(source.explain(1, &format!("there is no level here; {}", self.expectation())))),
             2.. if on_one_line => Err(Error(source.explain(1, "it holds more than one level, or an empty row"))),
-            _ => Ok(levels),
+            _ => selection.map_or(Ok(()), |selection| selection.fits(count)).map(|()| levels),
         }
+    }
+
+    fn is_graph(&self) -> bool {
+        self.format.style == Style::Graph
+    }
+
+    fn is_row(&self, line: Context) -> bool {
+        // A place may be called `level2`.
+        let is_link = self.is_graph() && formats::is_link(line.text);
+        !notes::is_marked(line.text, !is_link) && (self.format.is_row)(line)
+    }
+
+    /// A name that is nearly a param's counts too, so that a slip in it is reported, and not taken for a note.
+    fn is_assignment(&self, name: &str, sign: &str) -> bool {
+        let is_param = self.params.iter().any(|param| param == name);
+        if sign.ends_with([':', '：']) {
+            // In a graph this is a fact, and `board: …` is a caption.
+            return is_param && !self.is_graph() && self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != name);
+        }
+        let is_spaced = sign.starts_with(' ');
+        let is_near = || closest(name, self.params.iter().map(String::as_str)).is_some();
+        is_param || self.drawn.is_none() || is_spaced && (self.format.name.is_empty() || is_near())
     }
 
     fn expectation(&self) -> String {
@@ -83,15 +123,19 @@ impl Reader {
     }
 
     /// An item for each level of a block: its drawing, if it has one.
-    fn drawings(&self, block: &Block, others_are_drawn: bool) -> Vec<Result<Option<Drawing>, Fault>> {
-        let fault = |line: usize, message: String| vec![Err(Fault { line, message })];
+    fn drawings<'b>(
+        &self,
+        block: &'b Block,
+        others_are_drawn: bool,
+    ) -> Box<dyn Iterator<Item = Result<Option<Drawing>, Fault>> + 'b> {
+        let fault = |line: usize, message: String| Box::new(std::iter::once(Err(Fault { line, message })));
         match (&self.drawn, block.rows.first()) {
-            (Some(_), Some(_)) => (self.format.drawings)(&block.rows).into_iter().map(|read| read.map(Some)).collect(),
+            (Some(_), Some(_)) => Box::new((self.format.drawings)(&block.rows).map(|read| read.map(Some))),
             (None, Some(row)) => fault(row.number, format!("this is not `name = value`; {}", self.expectation())),
             (Some((name, _)), None) if others_are_drawn && block.assignments.iter().all(|given| given.name != name) => {
                 fault(block.line, "this level has no drawing; leave no blank line between it and its values".to_owned())
             }
-            (_, None) => vec![Ok(None)],
+            (_, None) => Box::new(std::iter::once(Ok(None))),
         }
     }
 
@@ -102,7 +146,13 @@ impl Reader {
         block: &Block,
         drawing: Result<Option<Drawing>, Fault>,
     ) -> Level {
-        let mut level = Level { number, title, line: block.line, settings: Ok(Vec::new()), lines: Vec::new() };
+        let mut level = Level {
+            number,
+            title,
+            line: block.line,
+            settings: Ok(Vec::with_capacity(1)),
+            lines: Vec::with_capacity(1),
+        };
         let mut names = HashSet::new();
         match drawing {
             Ok(Some(Drawing { text, lines })) => {

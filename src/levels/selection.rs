@@ -1,6 +1,6 @@
 //! Choosing levels by number, as in `3,7..9`.
 
-use super::{Error, Level};
+use super::Error;
 use std::str::FromStr;
 
 /// Some level numbers: `3`, `7..9`, `7..<10`, `7-9`, `7..` or `..9`, with commas between them.
@@ -37,18 +37,16 @@ fn range(part: &str) -> Result<(usize, Option<usize>), Error> {
 }
 
 impl Selection {
-    /// The chosen ones of all a source's `levels`, once each and in the source's order.
-    pub fn pick(&self, mut levels: Vec<Level>) -> Result<Vec<Level>, Error> {
-        let count = levels.len();
-        if let Some(missing) = self.0.iter().map(|&(first, last)| last.unwrap_or(first)).find(|&end| end > count) {
-            return Err(Error(format!("there is no level {missing}: the last is level {count}")));
+    /// Whether the level with this number is chosen.
+    pub fn has(&self, number: usize) -> bool {
+        self.0.iter().any(|&(first, last)| first <= number && last.is_none_or(|last| number <= last))
+    }
+
+    /// Fails if it names a level beyond a source's `count`.
+    pub(super) fn fits(&self, count: usize) -> Result<(), Error> {
+        match self.0.iter().map(|&(first, last)| last.unwrap_or(first)).find(|&end| end > count) {
+            Some(missing) => Err(Error(format!("there is no level {missing}: the last is level {count}"))),
+            None => Ok(()),
         }
-        let mut is_chosen = vec![false; count];
-        for &(first, last) in &self.0 {
-            is_chosen[first - 1..last.unwrap_or(count)].fill(true);
-        }
-        let mut marks = is_chosen.into_iter();
-        levels.retain(|_| marks.next() == Some(true));
-        Ok(levels)
     }
 }

@@ -45,6 +45,14 @@ impl Source {
             return Source::file(path);
         }
         let source = Source::typed(argument);
+        let is_named = |folder: &Path| folder.to_string_lossy().contains(char::is_alphanumeric);
+        if let Some(folder) = path.parent().filter(|folder| is_named(folder) && folder.is_dir()) {
+            return Err(Error(format!(
+                "there is no file `{}` in the folder `{}`",
+                path.file_name().unwrap_or_default().display(),
+                folder.display()
+            )));
+        }
         match path.extension().and_then(|ending| ending.to_str()) {
             Some(ending) if EXTENSIONS.contains(&ending.to_lowercase().as_str()) => {
                 Err(Error(source.explain(1, "it looks like a file's name, not like rows with `/` between them")))

@@ -145,6 +145,59 @@ fn a_diagnostic_in_a_setting_leads_back_to_its_line() {
 }
 
 #[test]
+fn a_link_is_never_a_title() {
+    assert_eq!(
+        read(GRAPH, "Level 2 - Cellar\nlevel1 - a\na - b\nlevel2>a\n"),
+        ["2 Level 2 - Cellar: level1 - a/a - b/level2>a"]
+    );
+    assert_eq!(read(GRAPH, "in – out\nin - out\n"), ["1 : in – out/in - out"]);
+}
+
+#[test]
+fn a_value_that_is_written_a_little_wrong_is_not_lost() {
+    assert_eq!(read(VALUES, "start: 9\ntarget ＝ 10\n"), ["1 : start=9 target=10"]);
+    let model = format!("{XSB}\nparam metric = 1");
+    assert_eq!(read(&model, "Metrik = 2\n#@#\nPushes = 7\n"), ["2 : #@# Metrik=2"]);
+    assert_eq!(read(GRAPH, "board: a\na-b\n"), ["1 : board: a/a-b"]);
+}
+
+#[test]
+fn a_row_of_letters_that_may_be_something_else_is_reported() {
+    for (text, fault) in [
+        ("bcd\neaaf\ngaah\n", "1! this row has 3 cells"),
+        ("张曹曹马\n黄..赵\n黄甲乙\n", "3! this row has 3 cells"),
+        ("横刀立马\n张曹曹马\n张曹曹马\n", "1! this may be a title or a row"),
+        ("BAAC\nD..E\n----\n", "3! this may be a rule or a row"),
+        ("====\nBAAC\nD..E\n", "1! this may be a rule or a row"),
+    ] {
+        assert!(read(LETTERS, text)[0].starts_with(fault), "{text}: {:?}", read(LETTERS, text));
+    }
+    assert_eq!(read(LETTERS, "; 一\n甲乙丙丁\n张曹曹马\n"), ["2 一: 甲乙丙丁/张曹曹马"]);
+    assert_eq!(read(LETTERS, "张曹曹马\n张曹曹马\n\n张关黄马\n张关黄马\n").len(), 2);
+    assert_eq!(read(LETTERS, "No 1\nBAAC\nD--E\n----\n"), ["2 No 1: BAAC/D..E/...."]);
+}
+
+#[test]
+fn an_empty_cell_of_a_spreadsheet_is_a_cell() {
+    for text in ["B,A,A,C\nD,,,E\n", "B;A;A;C;\nD;;;E;\n", "B\tA\tA\tC\nD\t\t\tE\n", "B A A C\nD     E\n"] {
+        assert_eq!(read(LETTERS, text), ["1 : BAAC/D..E"], "{text}");
+    }
+}
+
+#[test]
+fn a_sokoban_level_with_a_slip_keeps_its_number() {
+    for bad in ["5#|#@$o#|5#", "5#|#@$.#|5#3", "XXXXX\nX@$.X\nXXXXX"] {
+        let levels = read(XSB, &format!("{bad}\n\n###\n#@#\n"));
+        assert!(levels.len() == 2 && levels[0].contains('!'), "{levels:?}");
+    }
+}
+
+#[test]
+fn a_number_above_a_board_of_numbers_is_its_title() {
+    assert_eq!(read(TILES, "7\n1 2\n0 3\n"), ["2 7: 1 2/0 3"]);
+}
+
+#[test]
 fn a_file_of_too_many_lines_is_refused() {
     let error = reader(GRID).read(&Source::new("file", "\n".repeat(10_000_001))).unwrap_err();
     assert_eq!(error.to_string(), "file:10000001: this is past the limit of 10000000 lines");
@@ -152,9 +205,10 @@ fn a_file_of_too_many_lines_is_refused() {
 
 #[test]
 fn a_selection_keeps_the_order_of_the_file() {
-    let levels = reader(GRID).read(&Source::new("file", "a\n\n".repeat(9))).unwrap();
+    let source = Source::new("file", "a\n\n".repeat(9));
     let pick = |text: &str| {
-        let chosen = text.parse::<Selection>().and_then(|selection| selection.pick(levels.clone()));
+        let chosen =
+            text.parse::<Selection>().and_then(|selection| reader(GRID).read_chosen(&source, Some(&selection)));
         chosen
             .map(|chosen| chosen.iter().map(|level| level.number).collect::<Vec<_>>())
             .map_err(|error| error.to_string())

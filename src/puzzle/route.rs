@@ -68,6 +68,17 @@ impl Puzzle {
         Ok((labels, state))
     }
 
+    /// The numbers of the moves that can be made in `state`. One that meets an error is not among them.
+    pub(crate) fn available_in(&self, state: &[Value]) -> Vec<u32> {
+        let (program, model, mut found) = (self.program(), self.model(), Edges::default());
+        match program.pack(state).map(|packed| program.moves(&packed, &mut found)) {
+            Some(Ok(())) => found.edges.iter().map(|edge| edge.id).collect(),
+            _ => (0..model.move_count())
+                .filter(|&id| matches!(model.attempt(id, state), Ok(Attempt::Made { .. })))
+                .collect(),
+        }
+    }
+
     /// The state after a move, by the compiled moves, which are far quicker than the evaluator. A fault gives nothing.
     fn compiled_step(&self, id: u32, state: &[Value], moves: &mut Edges) -> Option<Vec<Value>> {
         let program = self.program();

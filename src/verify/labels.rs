@@ -8,6 +8,9 @@ use unmaze_lang::{Attempt, Model, Value};
 /// The moves to try in looking for a label in other states.
 const SAMPLE: usize = 200_000;
 
+/// The labels of this many moves are kept for messages, whether or not the text has them.
+const ALWAYS_KEPT: u32 = 100_000;
+
 /// A model's labels.
 pub(super) struct Labels<'a> {
     model: &'a Model,
@@ -37,7 +40,8 @@ fn spellings(label: &str) -> impl Iterator<Item = String> + use<> {
 }
 
 impl<'a> Labels<'a> {
-    pub fn of(model: &'a Model) -> Labels<'a> {
+    /// Those that `text` may need.
+    pub fn of(model: &'a Model, text: &str) -> Labels<'a> {
         let (mut fixed, mut others) = (HashMap::<_, Vec<u32>>::new(), HashMap::<_, Vec<u32>>::new());
         let (mut listed, mut changing) = (Vec::new(), Vec::new());
         for rule in &model.moves {
@@ -47,6 +51,11 @@ impl<'a> Labels<'a> {
                 continue;
             }
             for (id, label) in ids.filter_map(|id| Some((id, model.label(id, model.start()).ok()?))) {
+                // Every spelling has a label's letters and digits as they are.
+                let is_needless = || label.split(|c: char| !c.is_alphanumeric()).any(|word| !text.contains(word));
+                if id >= ALWAYS_KEPT && is_needless() {
+                    continue;
+                }
                 let mut spellings = spellings(&label);
                 let sharing = fixed.entry(spellings.next().unwrap_or_default()).or_default();
                 listed.extend(sharing.is_empty().then_some(label));

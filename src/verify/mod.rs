@@ -10,7 +10,7 @@ use crate::error::{Error, Place, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::route::reached_by;
 use crate::text::thousands;
-use labels::Labels;
+
 use std::collections::{BTreeMap, HashSet};
 use trail::Trail;
 use unmaze_lang::{Attempt, Span, Value};
@@ -84,7 +84,7 @@ impl Puzzle {
     /// Like [`Puzzle::verify`], with a name for the text in error messages.
     pub(crate) fn verify_from(&self, file: &str, route: &str) -> Result<Replay> {
         let model = self.model();
-        let Played { moves, front, illegal, remarks } = reading::play(self, &Labels::of(model), file, route)?;
+        let Played { moves, front, illegal, remarks } = reading::play(self, file, route)?;
         let mut ends = Vec::new();
         for (state, trail) in &front {
             let is_goal = illegal.is_none()
@@ -107,8 +107,7 @@ impl Puzzle {
 
     fn available(&self, front: &Front) -> Vec<String> {
         let (model, mut seen) = (self.model(), HashSet::new());
-        let tries = front.keys().flat_map(|state| (0..model.move_count()).map(move |id| (state, id)));
-        let legal = tries.filter(|(state, id)| matches!(model.attempt(*id, state), Ok(Attempt::Made { .. })));
+        let legal = front.keys().flat_map(|state| self.available_in(state).into_iter().map(move |id| (state, id)));
         legal.filter_map(|(state, id)| model.label(id, state).ok()).filter(|label| seen.insert(label.clone())).collect()
     }
 

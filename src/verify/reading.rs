@@ -15,13 +15,14 @@ const COMMAS: [&str; 2] = [",", "，"];
 /// How many readings may pass one place in the text, where labels depend on the state.
 const VISITS: u8 = 16;
 
-pub(super) fn play(puzzle: &Puzzle, labels: &Labels, file: &str, route: &str) -> Result<Played> {
+pub(super) fn play(puzzle: &Puzzle, file: &str, route: &str) -> Result<Played> {
     let start = Front::from([(puzzle.model().start().to_vec(), Trail::default())]);
     match json_labels(route) {
-        Some(words) => play_words(puzzle, labels, start, &words),
+        Some(words) => play_words(puzzle, &Labels::of(puzzle.model(), &words.join("\n")), start, &words),
         None => {
             let text = tidy(route);
-            let mut reading = Reading::new(puzzle, labels, &text);
+            let labels = Labels::of(puzzle.model(), &text);
+            let mut reading = Reading::new(puzzle, &labels, &text);
             reading.play(start)?.map_err(|(bytes, error)| error.at(original_place(file, route, &text, bytes)))
         }
     }
@@ -92,6 +93,8 @@ struct Reading<'a> {
     text: &'a str,
     /// What the notation has after its moves: its first fixed words, and how many words it has in all.
     ending: (String, usize),
+    /// The most bytes at the end of the text that have no more words than that.
+    tail: usize,
     visits: Vec<u8>,
     /// The farthest place that any reading has reached.
     farthest: usize,
@@ -113,7 +116,10 @@ impl<'a> Reading<'a> {
             (lead.unwrap_or_default(), sample.split_whitespace().count())
         });
         let visits = vec![0; text.len() + 1];
-        Reading { puzzle, labels, text, ending: ending.unwrap_or_default(), visits, farthest: 0 }
+        let ending: (String, usize) = ending.unwrap_or_default();
+        let space = |words: usize| text.rmatch_indices(' ').nth(words).map_or(0, |(at, _)| at + 1);
+        let tail = ending.1.checked_sub(1).map_or(0, |words| text.len() - space(words));
+        Reading { puzzle, labels, text, ending, tail, visits, farthest: 0 }
     }
 
     /// The moves, or else the part of the text that is none.
@@ -189,8 +195,8 @@ impl<'a> Reading<'a> {
 
     /// Whether `rest` has the shape of the notation's ending, whatever values it claims.
     fn is_like_ending(&self, rest: &str) -> bool {
-        let (lead, words) = &self.ending;
-        !lead.is_empty() && rest.starts_with(lead) && rest.split(' ').nth(*words).is_none()
+        let (lead, _) = &self.ending;
+        !lead.is_empty() && rest.starts_with(lead) && rest.len() <= self.tail
     }
 
     /// The length of each separator that `rest` starts with.
@@ -214,8 +220,8 @@ impl<'a> Reading<'a> {
     fn can_be_read(&mut self, at: usize) -> bool {
         let mut places = vec![at];
         while let Some(at) = places.pop() {
-            let (rest, (lead, words)) = (&self.text[at..], &self.ending);
-            let may_end = lead.is_empty() && rest.split(' ').nth(*words).is_none() || self.is_like_ending(rest);
+            let (rest, (lead, _)) = (&self.text[at..], &self.ending);
+            let may_end = lead.is_empty() && rest.len() <= self.tail || self.is_like_ending(rest);
             if !self.labels.are_fixed() || rest.is_empty() || may_end {
                 return true;
             }

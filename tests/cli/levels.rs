@@ -63,3 +63,16 @@ fn a_level_may_set_more_variables_than_the_model_has_params() {
     folder.unmaze(&["solve", "m.maze", "all.txt"]).exits(0).prints("solved in 1 move");
     folder.unmaze(&["solve", "m.maze", "odd.txt"]).exits(2).complains("odd.txt:3").complains("no variable `nosuch`");
 }
+
+#[test]
+fn a_missing_file_in_a_real_folder_is_not_taken_for_rows() {
+    unmaze(&["solve", "water-sort", "docs/docs"]).exits(2).complains("there is no file `docs` in the folder `docs`");
+}
+
+#[test]
+fn output_never_replaces_input() {
+    let folder = Folder::new().with("m.maze", "var n = 0").with("set.xsb", "#@$.#");
+    folder.unmaze(&["graph", "m.maze", "--format", "dot", "-o", "./m.maze"]).exits(2).complains("would replace");
+    folder.unmaze(&["graph", "sokoban", "set.xsb", "--json", "-o", "set.xsb"]).exits(2).complains("would replace");
+    assert_eq!(std::fs::read_to_string(folder.path().join("m.maze")).unwrap(), "var n = 0");
+}

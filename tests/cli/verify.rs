@@ -110,3 +110,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_route_of_a_million_letters_is_read_in_one_pass() {
+    let folder = Folder::new().with("route.txt", "R".repeat(1_000_000));
+    folder.unmaze(&["verify", "maze", "S.G", "--moves-file", "route.txt"]).exits(1).prints("move 3, `R`");
+}
+
+#[test]
+fn a_label_is_found_among_very_many() {
+    let model = "var n = 0\nmove put(a: 0..399, b: 0..299) { n = a * b }\ngoal n == 399 * 298";
+    on_model("verify", model, &["--moves", "put(399,298)"]).exits(0);
+    on_model("verify", model, &["--moves", "put(399, 300)"]).exits(2).complains("is not a move");
+}

@@ -61,6 +61,7 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    args.destination.spare(&args.puzzle)?;
     let (format, puzzle) = (args.format()?, load::one_puzzle(&args.puzzle)?);
     let mut options = args.limits.options();
     options.limits.max_states.get_or_insert(MOST_STATES);

@@ -8,7 +8,7 @@ mod xsb;
 
 use super::Fault;
 use super::blocks::{Context, Line};
-pub use plain::plain;
+pub use plain::{is_link, plain};
 use std::path::Path;
 use unmaze_lang::Style;
 
@@ -27,7 +27,16 @@ pub struct Format {
     /// Whether a line is part of a level, rather than a title or a comment.
     pub is_row: fn(Context) -> bool,
     /// The levels in some rows that have no gap between them.
-    pub drawings: fn(&[Line]) -> Vec<Result<Drawing, Fault>>,
+    pub drawings: for<'a> fn(&'a [Line]) -> Drawings<'a>,
+    /// Why the first of some rows, which have no title, may be one.
+    pub doubt: fn(&[Line]) -> Option<Fault>,
+}
+
+/// Each is made when it is asked for, since run lengths can make a short text very large.
+pub type Drawings<'a> = Box<dyn Iterator<Item = Result<Drawing, Fault>> + 'a>;
+
+fn only<'a>(drawing: Result<Drawing, Fault>) -> Drawings<'a> {
+    Box::new(std::iter::once(drawing))
 }
 
 /// A drawing as the language reads it.

@@ -1,12 +1,12 @@
 //! Drawings as they would stand in a model, with blank lines between them.
 
-use super::{Context, Drawing, Fault, Format, Line};
+use super::{Context, Drawing, Drawings, Format, Line, only};
 use crate::levels::notes::is_prose;
 use std::collections::HashSet;
 use unmaze_lang::Style;
 
 const fn format(style: Style, describes: &'static str, is_row: fn(Context) -> bool) -> Format {
-    Format { name: "", describes, style, is_row, drawings }
+    Format { name: "", describes, style, is_row, drawings, doubt: |_| None }
 }
 
 static GRIDS: Format = format(Style::Grid, "grids, with blank lines between them", is_grid_row);
@@ -26,10 +26,10 @@ pub fn plain(style: Option<Style>) -> &'static Format {
     }
 }
 
-fn drawings(rows: &[Line]) -> Vec<Result<Drawing, Fault>> {
+fn drawings<'a>(rows: &'a [Line]) -> Drawings<'a> {
     let mut drawing = Drawing::default();
     rows.iter().for_each(|row| drawing.push(row, row.text));
-    vec![Ok(drawing)]
+    only(Ok(drawing))
 }
 
 /// Whether a line is words that open a paragraph.
@@ -51,7 +51,10 @@ pub fn is_grid_row(line: Context) -> bool {
 pub fn is_number_row(line: Context) -> bool {
     let text = line.text.trim_start();
     let is_mostly_words = text.matches(char::is_alphabetic).count() > text.matches(char::is_numeric).count();
-    !(text.starts_with('#') || is_prose(text) && is_mostly_words)
+    let numbers = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).count();
+    let is_numbering =
+        line.above.is_empty() && text.trim_end_matches(['.', ':']).parse::<u32>().is_ok() && numbers(line.below) > 1;
+    !(text.starts_with('#') || is_numbering || is_prose(text) && is_mostly_words)
 }
 
 fn is_word_row(line: Context) -> bool {
@@ -62,5 +65,14 @@ fn is_word_row(line: Context) -> bool {
 
 fn is_graph_row(line: Context) -> bool {
     let is_comment = line.text.trim_start().starts_with('#');
-    line.follows_row || !is_comment && (line.text.contains(['-', '>', ':']) || !is_prose(line.text))
+    line.follows_row
+        || !is_comment && (line.text.contains(['-', '>', ':']) || is_link(line.text) || !is_prose(line.text))
+}
+
+/// Whether a line starts as a link does, even with a dash or an arrow that the language will refuse.
+pub fn is_link(text: &str) -> bool {
+    let is_sign = |sign: char| "->–—−→".contains(sign);
+    let mut words = text.split_whitespace();
+    let (first, second) = (words.next().unwrap_or(""), words.next());
+    first.contains(['-', '>']) || second.is_some_and(|word| word.chars().all(is_sign))
 }

@@ -1,7 +1,7 @@
 //! Rush Hour boards: a grid, a string of all the rows, or a row of Michael Fogleman's database, in which
 //! that string has numbers round it.
 
-use super::{Context, Drawing, Fault, Format, Line, letters, plain, unfold};
+use super::{Context, Drawing, Drawings, Fault, Format, Line, letters, only, plain, unfold};
 use unmaze_lang::Style;
 
 pub const FORMAT: Format = Format {
@@ -10,6 +10,7 @@ pub const FORMAT: Format = Format {
     style: Style::Grid,
     is_row,
     drawings,
+    doubt: |_| None,
 };
 
 const BLANKS: &str = "o_-·";
@@ -35,11 +36,11 @@ fn is_row(line: Context) -> bool {
         || plain::is_grid_row(Context { follows_row: line.follows_row && !is_among_boards, ..line })
 }
 
-fn drawings(rows: &[Line]) -> Vec<Result<Drawing, Fault>> {
+fn drawings<'a>(rows: &'a [Line]) -> Drawings<'a> {
     if rows.len() == 1 || rows.iter().any(|row| is_whole_board(row.text)) {
-        return rows.iter().map(board_on_line).collect();
+        return Box::new(rows.iter().map(board_on_line));
     }
-    vec![letters::rectangle(rows, BLANKS)]
+    only(letters::rectangle(rows, BLANKS))
 }
 
 fn board_on_line(line: &Line) -> Result<Drawing, Fault> {

@@ -1,6 +1,6 @@
 //! Sliding tiles: a board as rows of numbers, or a square board on one line, perhaps after its own number.
 
-use super::{Drawing, Fault, Format, Line, plain};
+use super::{Drawing, Drawings, Fault, Format, Line, only, plain};
 use std::collections::HashSet;
 use unmaze_lang::Style;
 
@@ -10,6 +10,7 @@ pub const FORMAT: Format = Format {
     style: Style::Numbers,
     is_row: plain::is_number_row,
     drawings,
+    doubt: |_| None,
 };
 
 /// Other ways to write the blank.
@@ -50,11 +51,11 @@ fn is_list(rows: &[Line]) -> bool {
         || repeats && boards.iter().any(|&side| side > 2)
 }
 
-fn drawings(rows: &[Line]) -> Vec<Result<Drawing, Fault>> {
+fn drawings<'a>(rows: &'a [Line]) -> Drawings<'a> {
     if is_list(rows) {
-        return rows.iter().map(board_on_line).collect();
+        return Box::new(rows.iter().map(board_on_line));
     }
-    vec![rows.iter().map(|row| Ok((*row, numbers(row.text, row)?))).collect::<Result<_, _>>().map(draw)]
+    only(rows.iter().map(|row| Ok((*row, numbers(row.text, row)?))).collect::<Result<_, _>>().map(draw))
 }
 
 fn board_on_line(line: &Line) -> Result<Drawing, Fault> {

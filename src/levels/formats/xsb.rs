@@ -1,6 +1,6 @@
 //! Sokoban collections in XSB and SOK. A row may be run-length coded (`3#2(-$)`), and `|` ends one.
 
-use super::{Context, Drawing, Fault, Format, Line};
+use super::{Context, Drawing, Drawings, Fault, Format, Line, only};
 use crate::levels::notes::is_prose;
 use unmaze_lang::{Style, limits};
 
@@ -10,6 +10,7 @@ pub const FORMAT: Format = Format {
     style: Style::Grid,
     is_row,
     drawings,
+    doubt: |_| None,
 };
 
 /// The most cells that run lengths may make of one level.
@@ -51,9 +52,18 @@ fn is_row(line: Context) -> bool {
     let is_edge =
         inner.starts_with(['#', '*']) && (is_legal(text) || inner.ends_with('#') && !is_prose(inner.trim_matches('#')));
     is_walled(text)
+        || is_mistyped(text)
         || is_inside
             && (is_legal(text) || inner.starts_with('#') && inner.len() > 1 && !is_prose(inner) && !is_numbering(inner))
         || is_edge && (line.follows_row || below)
+}
+
+/// Whether a line has the keeper or a box, and is a whole level or a row but for its walls or a slip.
+fn is_mistyped(text: &str) -> bool {
+    let text = text.trim();
+    let is_whole = text.matches("#|").count() > 1 && !is_prose(text);
+    let wall = text.chars().next().filter(|&wall| text.len() > 2 && text.ends_with(wall) && cell(wall).is_none());
+    text.contains(['@', '$']) && (is_whole || wall.is_some_and(|wall| is_legal(&text.replace(wall, "#"))))
 }
 
 /// Whether a line is a title such as `#12`.
@@ -61,16 +71,16 @@ fn is_numbering(text: &str) -> bool {
     text.trim_start_matches(['#', ' ']).parse::<u32>().is_ok()
 }
 
-fn drawings(rows: &[Line]) -> Vec<Result<Drawing, Fault>> {
+fn drawings<'a>(rows: &'a [Line]) -> Drawings<'a> {
     let is_whole = |row: &Line| without_comment(row.text).trim_end_matches('|').matches('|').count() >= 2;
     let has_keeper = |row: &Line| without_comment(row.text).contains(['@', '+', 'p', 'P']);
     match rows {
         // A rule of `#` between two notes is no level.
-        [only] if only.text.trim().chars().all(|mark| mark == '#') => Vec::new(),
+        [line] if line.text.trim().chars().all(|mark| mark == '#') => Box::new(std::iter::empty()),
         _ if rows.iter().all(is_whole) && rows.iter().filter(|row| has_keeper(row)).count() > 1 => {
-            rows.chunks(1).map(drawing).collect()
+            Box::new(rows.chunks(1).map(drawing))
         }
-        _ => vec![drawing(rows)],
+        _ => only(drawing(rows)),
     }
 }
 
