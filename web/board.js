@@ -134,12 +134,15 @@ function place(shape, old, slides) {
 }
 
 /** @param {import("./deck.js").Look} look */
-function drawn({ path, stroke, colour, opacity, label }) {
+function drawn({ path, stroke, colour, edge, opacity, label }) {
   const group = svg("g", { opacity: opacity < 1 && opacity });
-  if (path) {
-    const outline = group.appendChild(svg("path", { d: path, fill: "none", "stroke-width": stroke }));
-    outline.style[stroke === null ? "fill" : "stroke"] = colour;
-  }
+  /** @type {(paint: string, width: number | null) => void} */
+  const trace = (paint, width) => {
+    const outline = group.appendChild(svg("path", { d: path, fill: "none", "stroke-width": width }));
+    outline.style[width === null ? "fill" : "stroke"] = paint;
+  };
+  if (edge) trace(...edge);
+  if (path) trace(colour, stroke);
   if (label) {
     const text = group.appendChild(svg("text", { y: label.size * 0.35, "font-size": label.size }, label.text));
     text.style.fill = label.colour;

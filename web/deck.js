@@ -3,10 +3,17 @@
 /**
  * @typedef {number[]} Area Left, top, width and height.
  * @typedef {{text: string, size: number, colour: string, at: number[]}} Label
- * @typedef {{path: string, stroke: number | null, colour: string, opacity: number, label: Label | null}} Look
  * @typedef {{id: number, label: string, wording: string | null, cost: number}} Step
- * @typedef {Step & {direction: number | null, grabs: Area[], drops: Area[]}} Move
+ * @typedef {Step & {rule: number, direction: number | null, grabs: Area[], drops: Area[]}} Move
  * @typedef {{shapes: Shape[], moves: Move[], isSolved: boolean, stage: Area}} Position
+ *
+ * @typedef {object} Look
+ * @property {string} path
+ * @property {number | null} stroke The width of its line, if it is not filled.
+ * @property {string} colour
+ * @property {[string, number] | null} edge The colour and width of a line beneath it, if it is very pale.
+ * @property {number} opacity
+ * @property {Label | null} label
  *
  * @typedef {object} Shape
  * @property {number} statement What drew it.

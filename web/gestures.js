@@ -14,10 +14,20 @@ import { distance, middleOf } from "./deck.js";
 export function byArrow(moves, direction, narrowed) {
   const thatWay = (/** @type {Move[]} */ among) => among.filter((move) => move.direction === direction);
   const found = thatWay(narrowed).length ? thatWay(narrowed) : thatWay(moves);
-  // Where one piece can go several distances, a key takes it the shortest.
-  const grab = found[0]?.grabs[0];
-  const isOnePiece = grab && found.every((move) => String(move.grabs[0]) === String(grab));
-  return isOnePiece ? nearest(found, middleOf([grab])) : found;
+  return leastSlide(found) ?? found;
+}
+
+/**
+ * The shortest of some moves, if they are one declaration that takes one piece different distances.
+ * @param {Move[]} moves
+ */
+function leastSlide(moves) {
+  const isAlike = (/** @type {Move} */ { rule, grabs, drops }) =>
+    rule === moves[0].rule && grabs.length && drops.length && String(grabs[0]) === String(moves[0].grabs[0]);
+  if (!moves.length || !moves.every(isAlike)) return undefined;
+  const reaches = moves.map(({ grabs, drops }) => Math.round(distance(middleOf(grabs), middleOf(drops))));
+  const least = Math.min(...reaches);
+  return least > 0 && new Set(reaches).size === moves.length ? [moves[reaches.indexOf(least)]] : undefined;
 }
 
 /**

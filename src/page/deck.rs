@@ -30,7 +30,7 @@ impl Position {
         let moves = choices.iter().zip(gestures).map(|(choice, gesture)| {
             let areas = |areas: &[Bounds]| areas.iter().copied().map(area).collect::<Json>();
             let mut entry = step(choice);
-            entry["direction"] = gesture.direction.into();
+            (entry["rule"], entry["direction"]) = (gesture.rule.into(), gesture.direction.into());
             (entry["grabs"], entry["drops"]) = (areas(&gesture.grabs), areas(&gesture.drops));
             entry.to_string()
         });
@@ -132,7 +132,8 @@ fn look(shape: &Shape) -> Json {
         json!({ "text": label.text, "size": size, "colour": css(label.colour), "at": at })
     });
     let (path, stroke) = (&*shape.outline.path, shape.outline.stroke);
-    json!({ "path": path, "stroke": stroke, "colour": css(shape.colour), "opacity": shape.opacity, "label": label })
+    let (colour, edge) = (css(shape.colour), shape.edge().map(|(colour, width)| (css(colour), width)));
+    json!({ "path": path, "stroke": stroke, "colour": colour, "edge": edge, "opacity": shape.opacity, "label": label })
 }
 
 fn css(colour: Colour) -> String {

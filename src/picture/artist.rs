@@ -2,15 +2,17 @@
 
 use super::network::{self, Network};
 use super::{Bounds, CELL, Cell, Colour, Label, Outline, Point, Pose, Scene, Shape, automatic, board, outline};
+use crate::text::shortened;
 use std::collections::HashMap;
 use std::sync::Arc;
-use unmaze_lang::{DIRECTIONS, Diagnostic, Figure, Kind, Mark, Model, Span, Type, Value, limits};
+use unmaze_lang::{DIRECTIONS, Diagnostic, Figure, Grid, Kind, Mark, Model, Span, Type, Value, limits};
 
 /// The most cells in a grid that is drawn.
 const MOST_CELLS: i64 = 1 << 20;
 /// Larger lengths are drawn as this.
 const FARTHEST: i64 = 1_000_000;
-const ARROWS: [&str; 8] = ["↑", "↓", "←", "→", "↖", "↗", "↙", "↘"];
+/// One for each of [`DIRECTIONS`].
+pub(super) const ARROWS: [&str; 8] = ["↑", "↓", "←", "→", "↖", "↗", "↙", "↘"];
 
 /// Draws the states of one model. It remembers the shapes of grids and the layout of a graph.
 pub struct Artist {
@@ -18,11 +20,13 @@ pub struct Artist {
     network: Option<Network>,
     /// By the statement that last drew each.
     boards: HashMap<Span, (Value, Vec<Shape>)>,
+    /// The grid whose cells the view has drawn on, for scenes that do not draw a grid itself.
+    bare_grid: Option<Arc<Grid>>,
 }
 
 impl Artist {
     pub fn new(model: &Model) -> Artist {
-        Artist { model: model.clone(), network: None, boards: HashMap::new() }
+        Artist { model: model.clone(), network: None, boards: HashMap::new(), bare_grid: None }
     }
 
     /// How `state` looks, or the error that its view meets.
@@ -46,6 +50,10 @@ impl Artist {
                     if let Some((Value::Grid(grid), _)) = mark.get("grid").filter(|_| frames.is_empty()) {
                         scene.grid.get_or_insert_with(|| Arc::clone(grid));
                     }
+                    if frames.is_empty() && self.bare_grid.is_none() {
+                        self.bare_grid = bare_grid(mark).map(Arc::new);
+                    }
+                    self.check_colour(mark)?;
                     for mut shape in self.shapes(mark)? {
                         (shape.statement, shape.pose) = (mark.span.start, Pose { at: shape.pose.at, ..frame });
                         shape.opacity = length(mark, "opacity", 100.0).min(100.0) / 100.0;
@@ -61,14 +69,14 @@ impl Artist {
                 return Err(error(mark.span, format!("this draws more than the limit of {} shapes", limits::SHAPES)));
             }
         }
+        scene.grid = scene.grid.or_else(|| self.bare_grid.clone());
         automatic::list_variables(&mut scene, &self.model, state, &listed);
         Ok(scene.with_keys())
     }
 
     fn shapes(&mut self, mark: &Mark) -> Result<Vec<Shape>, Diagnostic> {
         // A mark whose first argument is `none` draws nothing.
-        let first = ["at", "from", "corners", "cells", "grid", "graph"].iter().find_map(|name| mark.get(name));
-        let Some((value, ty)) = first else { return Ok(Vec::new()) };
+        let Some((value, ty)) = subject(mark) else { return Ok(Vec::new()) };
         Ok(match (mark.figure, value, ty) {
             (Figure::Grid, Value::Grid(grid), Type::Grid(style, shape)) => {
                 if shape.area() > MOST_CELLS {
@@ -126,17 +134,20 @@ impl Artist {
     fn line(&self, mark: &Mark) -> Result<Vec<Shape>, Diagnostic> {
         let (Some(start), Some((to, ty))) = (mark.get("from"), mark.get("to")) else { return Ok(Vec::new()) };
         let Some(&(from, cell)) = self.places(start.0, start.1, mark.span)?.first() else { return Ok(Vec::new()) };
-        let (end, cell) = if ty.kind().is_some_and(Kind::is_direction) {
+        let is_pointer = ty.kind().is_some_and(Kind::is_direction);
+        let (end, last) = if is_pointer {
             let (_, rows, columns) = DIRECTIONS[to.int() as usize];
-            (Point::new(columns as f64, rows as f64).unit() * (CELL * 0.42), cell)
+            (Point::new(columns as f64, rows as f64).unit() * (CELL * 0.42), None)
         } else {
-            (self.place(mark, "to")?.unwrap_or(from) - from, None)
+            self.places(to, ty, mark.span)?.first().map_or((Point::ZERO, None), |&(end, last)| (end - from, last))
         };
         let draw = if mark.figure == Figure::Arrow { Outline::arrow } else { Outline::line };
         let (width, bend) = (length(mark, "width", 6.0), number(mark, "bend"));
         let mut shapes = vec![Shape::new(mark.figure, from, draw(end, width, bend), self.colour(mark))];
-        if let Some(cell) = cell {
-            // It has no size: only the terminal, which has no lines, shows it.
+        if let Some((first, last)) = cell.zip(last) {
+            shapes[0].cells = board::straight_run(first, last);
+        } else if let Some(cell) = cell.filter(|_| is_pointer) {
+            // It has no size: only the terminal shows it.
             shapes[0].label = Some(Label::new(ARROWS[to.int() as usize], 0.0, Colour::INK));
             shapes[0].cells.push(cell);
         }
@@ -177,6 +188,20 @@ impl Artist {
         (!text.trim().is_empty()).then_some(text)
     }
 
+    /// Any value will do for a colour, but a text like `#12345` was surely meant to name one.
+    fn check_colour(&self, mark: &Mark) -> Result<(), Diagnostic> {
+        let written = mark.get("colour").filter(|(_, ty)| self.model.view.is_some() && ty.kind() == Some(&Kind::Text));
+        match written.map(|(value, ty)| self.model.texts.show(value, ty)) {
+            Some(text) if text.starts_with('#') && text.len() > 1 && Colour::named(&text).is_none() => {
+                Err(Diagnostic {
+                    hints: vec!["write three or six hex digits, as in \"#f00\" or \"#3d7fd9\"".to_owned()],
+                    ..error(mark.span, format!("`{}` is not a colour", shortened(&text, 40)))
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn colour(&self, mark: &Mark) -> Colour {
         match (mark.get("colour"), mark.figure) {
             (Some((value, ty)), _) => Colour::of(value, ty, &self.model.texts),
@@ -214,6 +239,18 @@ impl Artist {
             }
         })
     }
+}
+
+/// A mark's first argument: what it draws, or where.
+fn subject(mark: &Mark) -> Option<(&Value, &Type)> {
+    ["at", "from", "corners", "cells", "grid", "graph"].iter().find_map(|name| mark.get(name))
+}
+
+/// A grid with nothing in it, of the size of the one on whose cells a mark is placed.
+fn bare_grid(mark: &Mark) -> Option<Grid> {
+    let mut types = std::iter::successors(Some(subject(mark)?.1), |ty| ty.present().element());
+    let Kind::Cell(shape) = *types.find_map(|ty| ty.present().kind())? else { return None };
+    (shape.area() <= MOST_CELLS).then(|| Grid { shape, symbols: Vec::new(), walls: Vec::new() })
 }
 
 fn error(span: Span, message: String) -> Diagnostic {

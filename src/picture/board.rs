@@ -20,6 +20,13 @@ pub fn cell_of(shape: unmaze_lang::Shape, number: i64) -> Cell {
     (number / shape.width, number % shape.width)
 }
 
+/// The cells from `first` to `last`, if those are two cells of one row or one column.
+pub fn straight_run(first: Cell, last: Cell) -> Vec<Cell> {
+    let (rows, columns) = (last.0 - first.0, last.1 - first.1);
+    let cell = |steps: i64| (first.0 + steps * rows.signum(), first.1 + steps * columns.signum());
+    if (rows == 0) == (columns == 0) { Vec::new() } else { (0..=(rows + columns).abs()).map(cell).collect() }
+}
+
 /// `#` and `█` are blocks. Blanks that only pad the drawing are outside it.
 pub fn grounds(grid: &Grid, style: Style) -> Vec<Ground> {
     let is = |cell: usize, mark: char| style != Style::Numbers && grid.symbols[cell] == mark as i64;

@@ -55,6 +55,12 @@ impl Point {
         self * (1.0 / self.length().max(1e-9))
     }
 
+    /// The point nearest to this one on the line between two others.
+    pub fn nearest_between(self, from: Point, to: Point) -> Point {
+        let (way, out) = (to - from, self - from);
+        from + way * ((out.x * way.x + out.y * way.y) / (way.x * way.x + way.y * way.y).max(1e-9)).clamp(0.0, 1.0)
+    }
+
     /// The step turned a quarter to its left.
     pub fn leftward(self) -> Point {
         Point::new(self.y, -self.x)
@@ -131,6 +137,12 @@ impl Bounds {
 
     pub fn grown(self, margin: f64) -> Bounds {
         Bounds::centred(self.centre(), self.size() + Point::new(margin, margin) * 2.0)
+    }
+
+    /// How far a point lies outside it.
+    pub fn gap(self, point: Point) -> f64 {
+        let beyond = |at: f64, min: f64, max: f64| (min - at).max(at - max).max(0.0);
+        Point::new(beyond(point.x, self.min.x, self.max.x), beyond(point.y, self.min.y, self.max.y)).length()
     }
 
     pub fn contains(self, point: Point) -> bool {

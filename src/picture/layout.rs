@@ -37,6 +37,7 @@ pub fn place(count: usize, links: impl IntoIterator<Item = [u32; 2]>) -> Vec<Poi
     let pivots = pivots(&neighbours);
     let mut points = outline(&pivots[..pivots.len().min(PIVOTS)]);
     refine(&mut points, &neighbours, &pivots);
+    super::spacing::clear(&mut points, &neighbours);
     level(&mut points);
     points
 }

@@ -17,6 +17,7 @@ mod outline;
 mod palette;
 pub mod png;
 mod scene;
+mod spacing;
 pub mod story;
 pub mod svg;
 pub mod terminal;

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use unmaze_lang::{Figure, Texts, Value};
 
 pub const PLACE_RADIUS: f64 = 36.0;
-/// The length of a link, and of one that has notes to show.
-const SPANS: [f64; 2] = [135.0, 260.0];
+/// The length of a link: where all are plain, where some are coloured, and where some have notes to show.
+const SPANS: [f64; 3] = [135.0, 190.0, 260.0];
 const BETWEEN_TWINS: f64 = 72.0;
 
 struct Link {
     ends: [u32; 2],
     is_one_way: bool,
+    colour: Option<Colour>,
     notes: String,
 }
 
@@ -37,10 +38,10 @@ impl Network {
             let notes: Vec<String> = notes.items().iter().map(|word| texts.text(word.int())).collect();
             match links.last_mut() {
                 Some(link) if is_back.is_true() => link.is_one_way = false,
-                _ => links.push(Link { ends, is_one_way: ends[0] != ends[1], notes: notes.join(" ") }),
+                _ => links.push(Link::new(ends, notes)),
             }
         }
-        let span = SPANS[usize::from(links.iter().any(|link| !link.notes.is_empty()))];
+        let span = links.iter().map(Link::span).fold(SPANS[0], f64::max);
         let points = layout::place(names.len(), links.iter().map(|link| link.ends));
         let points: Vec<Point> = points.into_iter().map(|point| point * span).collect();
         let mut twins: HashMap<[u32; 2], [usize; 2]> = HashMap::new();
@@ -65,18 +66,32 @@ impl Network {
 }
 
 impl Link {
+    /// A note that names a colour is shown as that colour, unless another note names one too.
+    fn new(ends: [u32; 2], mut notes: Vec<String>) -> Link {
+        let named = |note: &String| Colour::named(note).filter(|colour| colour.is_fixed());
+        let colours: Vec<Colour> = notes.iter().filter_map(named).collect();
+        let colour = colours.first().copied().filter(|_| colours.len() == 1);
+        notes.retain(|note| colour.is_none() || named(note).is_none());
+        Link { ends, is_one_way: ends[0] != ends[1], colour, notes: notes.join(" ") }
+    }
+
+    fn span(&self) -> f64 {
+        SPANS[if self.notes.is_empty() { usize::from(self.colour.is_some()) } else { 2 }]
+    }
+
     /// Its line and that line's middle. It is number `turn` of `count` between its two places.
     fn shape(&self, points: &[Point], turn: f64, count: f64) -> (Shape, Point) {
         let [from, to] = self.ends.map(|end| points[end as usize]);
+        let (colour, width) = self.colour.map_or((Colour::MUTED, 6.0), |colour| (colour, 10.0));
         if self.ends[0] == self.ends[1] {
             let out = Point::polar(PLACE_RADIUS + 14.0, 360.0 * turn / count);
-            return (Shape::new(Figure::Ring, from + out, Outline::ring(34.0, 6.0), Colour::MUTED), from + out * 1.7);
+            return (Shape::new(Figure::Ring, from + out, Outline::ring(34.0, width), colour), from + out * 1.7);
         }
         let bend = (turn - (count - 1.0) / 2.0) * BETWEEN_TWINS * if self.ends[0] < self.ends[1] { 1.0 } else { -1.0 };
         let pull = from + outline::middle(to - from, 2.0 * bend);
-        let [from, to] = [from, to].map(|end| end + (pull - end).unit() * (PLACE_RADIUS + 6.0));
+        let [from, to] = [from, to].map(|end| end + (pull - end).unit() * (PLACE_RADIUS + width));
         let draw = if self.is_one_way { Outline::arrow } else { Outline::line };
-        let shape = Shape::new(Figure::Line, from, draw(to - from, 6.0, bend * 0.6), Colour::MUTED);
+        let shape = Shape::new(Figure::Line, from, draw(to - from, width, bend * 0.6), colour);
         (shape, from + outline::middle(to - from, bend * 0.6))
     }
 }

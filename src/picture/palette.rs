@@ -23,13 +23,16 @@ const PALETTE: [(u32, u32); COLOURS.len()] = [
 ];
 /// Values take turns at this many colours. Red is left out, so that a view can keep it for what matters most.
 const TURNS: i64 = 8;
+/// Above these brightnesses, a colour takes dark text, and is lost on a light page.
+const LIGHT: u32 = 1750;
+const PALE: u32 = 2250;
 
 /// A colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Colour {
     /// A position in [`COLOURS`].
     Named(u8),
-    /// `0xrrggbb`.
+    /// `0xttrrggbb`, where `tt` is its transparency.
     Exact(u32),
 }
 
@@ -46,15 +49,27 @@ impl Colour {
     pub const FAINT: Colour = Colour::Named(14);
     pub const PAPER: Colour = Colour::Named(15);
 
+    /// The colour that a text names: one of [`COLOURS`], or else one of CSS.
+    pub fn named(text: &str) -> Option<Colour> {
+        let text = text.to_ascii_lowercase();
+        let text = match text.as_str() {
+            "gray" => "grey",
+            // The one name that CSS has gained since SVG's list.
+            "rebeccapurple" => "#663399",
+            other => other,
+        };
+        if let Some(position) = COLOURS.iter().position(|name| *name == text) {
+            return Some(Colour::Named(position as u8));
+        }
+        let svgtypes::Color { red, green, blue, alpha } = text.parse().ok()?;
+        Some(Colour::Exact(u32::from_be_bytes([!alpha, red, green, blue])))
+    }
+
     /// The colour that a value names, or else one that this value always gets.
     pub fn of(value: &Value, ty: &Type, texts: &Texts) -> Colour {
         let shown = texts.show(value, ty);
-        if let Some(position) = COLOURS.iter().position(|name| *name == shown) {
-            return Colour::Named(position as u8);
-        }
-        let hex = shown.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
-        if let Some(exact) = hex.and_then(|hex| u32::from_str_radix(hex, 16).ok()) {
-            return Colour::Exact(exact);
+        if let Some(colour) = Colour::named(&shown) {
+            return colour;
         }
         Colour::nth(match (value, ty.kind()) {
             (Value::Int(number), Some(kind)) if *kind != Kind::Text => *number,
@@ -68,7 +83,7 @@ impl Colour {
         Colour::Named(number.rem_euclid(TURNS) as u8)
     }
 
-    /// Its `0xrrggbb` on a light and on a dark page.
+    /// Its `0xttrrggbb` on a light and on a dark page.
     pub fn forms(self) -> (u32, u32) {
         match self {
             Colour::Named(position) => PALETTE[usize::from(position)],
@@ -85,21 +100,46 @@ impl Colour {
         }
     }
 
+    /// What to call it.
+    pub fn name(self) -> String {
+        match self {
+            Colour::Named(position) => COLOURS[usize::from(position)].to_owned(),
+            Colour::Exact(_) => self.to_string(),
+        }
+    }
+
+    /// Whether it looks much the same on any page: it neither follows the page nor mostly shows it.
+    pub fn is_fixed(self) -> bool {
+        self.themed().is_none() && self.forms().0 >> 24 < 0x80
+    }
+
+    /// From 0 to 2550.
+    fn brightness(self) -> u32 {
+        let [_, red, green, blue] = self.forms().0.to_be_bytes().map(u32::from);
+        3 * red + 6 * green + blue
+    }
+
     /// The colour of text that stands on this one.
     pub fn contrast(self) -> Colour {
-        let [_, red, green, blue] = self.forms().0.to_be_bytes().map(u32::from);
         match self {
             Colour::INK => Colour::PAPER,
-            _ if self.themed().is_some() => Colour::INK,
-            _ if 3 * red + 6 * green + blue > 1750 => Colour::BLACK,
+            _ if !self.is_fixed() => Colour::INK,
+            _ if self.brightness() > LIGHT => Colour::BLACK,
             _ => Colour::WHITE,
         }
     }
+
+    /// The colour of the thin edge that a very pale shape needs. `faint` and `paper` are meant to merge with the page.
+    pub fn edge(self) -> Option<Colour> {
+        (self.is_fixed() && self.brightness() > PALE).then_some(Colour::GREY)
+    }
 }
 
-/// As `#rrggbb`, on a light page.
+/// As `#rrggbb` or `#rrggbbaa`, on a light page.
 impl std::fmt::Display for Colour {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "#{:06x}", self.forms().0)
+        let [transparency, red, green, blue] = self.forms().0.to_be_bytes();
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")?;
+        if transparency == 0 { Ok(()) } else { write!(f, "{:02x}", !transparency) }
     }
 }

@@ -11,6 +11,8 @@ use unmaze_lang::{Figure, Grid};
 const LETTER: f64 = 0.66;
 /// Pairing moved shapes by distance takes quadratic time, so more than this many are paired in order.
 const MOST_COMPARED: usize = 200;
+/// How far the edge of a pale shape reaches beyond it.
+const EDGE: f64 = 2.0;
 
 /// A line of text, which stays upright.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +53,7 @@ pub struct Shape {
     /// From 0 to 1.
     pub opacity: f64,
     pub label: Option<Label>,
-    /// The cells that it stands on, if it was placed on a grid.
+    /// The cells that it stands on, if it was placed on a grid. A line has them in order.
     pub cells: Vec<Cell>,
 }
 
@@ -78,6 +80,12 @@ impl Shape {
         Bounds::all(label.chain([body]))
     }
 
+    /// The colour and width of a line to draw along its outline, beneath it, if it would otherwise vanish.
+    pub fn edge(&self) -> Option<(Colour, f64)> {
+        let colour = self.colour.edge().filter(|_| !self.outline.path.is_empty())?;
+        Some((colour, self.outline.stroke.unwrap_or(0.0) + 2.0 * EDGE))
+    }
+
     /// How many plain shapes it counts as: one, and more for a long outline or many cells.
     pub fn weight(&self) -> usize {
         1 + (self.outline.path.len() + size_of_val(&self.cells[..])) / 1_000
@@ -93,7 +101,7 @@ impl Shape {
     }
 
     /// Its pose, but for its turn.
-    fn spot(&self) -> [u64; 4] {
+    pub(super) fn spot(&self) -> [u64; 4] {
         let Pose { origin, at, .. } = self.pose;
         [origin.x, origin.y, at.x, at.y].map(|number| (number + 0.0).to_bits())
     }
@@ -109,7 +117,7 @@ impl Shape {
 pub struct Scene {
     /// From back to front.
     pub shapes: Vec<Shape>,
-    /// The grid that it is drawn on, if any.
+    /// The grid that it is drawn on, if any. One that the view only places shapes on has no symbols or walls.
     pub grid: Option<Arc<Grid>>,
 }
 

@@ -102,11 +102,12 @@ pub fn veiled(shape: &Shape, elements: String) -> String {
 /// A shape's outline alone.
 pub fn path(shape: &Shape) -> String {
     let path = &shape.outline.path;
-    match shape.outline.stroke {
+    let body = match shape.outline.stroke {
         _ if path.is_empty() => String::new(),
         Some(width) => stroke(path, shape.colour, width),
         None => format!(r#"<path d="{path}" {}/>"#, paint("fill", shape.colour)),
-    }
+    };
+    shape.edge().map_or(String::new(), |(colour, width)| stroke(path, colour, width)) + &body
 }
 
 /// Lines of one colour and width.

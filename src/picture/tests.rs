@@ -69,6 +69,13 @@ fn a_lattice_is_laid_out_as_one() {
     }
 }
 
+#[test]
+fn a_node_is_moved_off_a_link_that_is_not_its_own() {
+    let mut points = [(0.0, 0.0), (2.0, 0.0), (1.0, 0.05), (1.0, 1.0)].map(|(x, y)| Point::new(x, y));
+    spacing::clear(&mut points, &[vec![1], vec![0], vec![3], vec![2]]);
+    assert!((points[2] - points[2].nearest_between(points[0], points[1])).length() > 0.39, "{points:?}");
+}
+
 /// The area inside a path of straight lines, with holes taken away.
 fn area(path: &str) -> f64 {
     let ring = |ring: &str| {

@@ -21,6 +21,8 @@ const WORDS: [[&str; 6]; 4] = [
 /// How one move can be asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Gesture {
+    /// The same for all the moves of one declaration.
+    pub rule: u32,
     /// A position in [`DIRECTIONS`].
     pub direction: Option<usize>,
     pub grabs: Vec<Bounds>,
@@ -52,13 +54,12 @@ pub struct Controls(pub Vec<Gesture>);
 impl Controls {
     /// `scene` shows the state from which the `choices` are made.
     pub fn new(model: &Model, artist: &mut Artist, scene: &Scene, choices: &[Choice]) -> Controls {
-        let meaning = |choice: &Choice| WORDS.iter().position(|words| words.contains(&&*choice.label.to_lowercase()));
+        let meaning = |choice: &Choice| direction_called(&choice.label);
         // Among moves called A, B, C and D, the last does not mean down.
         let has_other_letters = choices
             .iter()
             .any(|c| c.label.chars().count() == 1 && c.label.starts_with(char::is_alphabetic) && meaning(c).is_none());
-        let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
-        let has_directions = parameters.any(|parameter| parameter.ty.kind().is_some_and(Kind::is_direction));
+        let has_directions = has_directions(model);
         let compares = scene.shapes.len() * choices.len() <= MOST_SHAPES;
         let gesture = |choice: &Choice| {
             let after = compares.then(|| artist.scene(&choice.state).ok()).flatten();
@@ -82,13 +83,21 @@ impl Controls {
         if found.is_empty() {
             found = self.matching(&[], that_way);
         }
-        // Where one piece can go several distances, a key takes it the shortest.
-        let grab = |at: usize| self.0[at].grabs.first();
-        if found.iter().all(|&at| grab(at).is_some() && grab(at) == grab(found[0])) {
-            let reach = |&at: &usize| self.0[at].gap(grab(at).map_or(Point::ZERO, |grab| grab.centre()));
-            found = found.iter().copied().min_by(|a, b| reach(a).total_cmp(&reach(b))).into_iter().collect();
+        self.least_slide(&found).map_or(found.into(), Response::Play)
+    }
+
+    /// The shortest of some moves, if they are one declaration that takes one piece different distances.
+    fn least_slide(&self, among: &[usize]) -> Option<usize> {
+        let first = &self.0[*among.first()?];
+        let mut slides = Vec::new();
+        for &at in among {
+            let gesture = &self.0[at];
+            let is_alike = gesture.rule == first.rule && gesture.grabs.first()? == first.grabs.first()?;
+            let reach = gesture.gap(Bounds::all(gesture.grabs.iter().copied()).centre());
+            slides.push((is_alike && !gesture.drops.is_empty()).then_some((reach.round() as u64, at))?);
         }
-        found.into()
+        slides.sort_unstable();
+        (slides[0].0 > 0 && slides.windows(2).all(|pair| pair[0].0 < pair[1].0)).then_some(slides[0].1)
     }
 
     /// A click at a point of the scene. `narrowed` may be empty.
@@ -104,6 +113,21 @@ impl Controls {
         let grabbed = self.matching(&[], |gesture| hits(&gesture.grabs));
         if grabbed.is_empty() { dropped(&[]) } else { grabbed }.into()
     }
+}
+
+fn direction_called(label: &str) -> Option<usize> {
+    WORDS.iter().position(|words| words.contains(&&*label.to_lowercase()))
+}
+
+/// The direction of a move that need not be available, as far as its parameters or its label tell.
+pub fn stated_direction(model: &Model, id: u32, label: &str) -> Option<usize> {
+    let by_label = || direction_called(label).filter(|_| !has_directions(model));
+    Gesture::default().with_parameters(model, id).direction.or_else(by_label)
+}
+
+fn has_directions(model: &Model) -> bool {
+    let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
+    parameters.any(|parameter| parameter.ty.kind().is_some_and(Kind::is_direction))
 }
 
 fn areas(shape: &Shape) -> Vec<Bounds> {
@@ -141,6 +165,7 @@ impl Gesture {
 
     fn with_parameters(mut self, model: &Model, id: u32) -> Gesture {
         let (rule, arguments) = model.instance(id);
+        self.rule = rule.first;
         let mut cells = Vec::new();
         for (parameter, argument) in rule.parameters.iter().zip(&arguments) {
             match (parameter.ty.present().kind(), argument) {

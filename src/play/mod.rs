@@ -7,6 +7,6 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-pub use controls::{Controls, Response};
+pub use controls::{Controls, Response, stated_direction};
 pub use guide::{Guide, Outlook};
 pub use session::{Choice, Session};

@@ -1,6 +1,6 @@
 //! A game in progress.
 
-use unmaze_lang::{Attempt, Diagnostic, Model, Value};
+use unmaze_lang::{Attempt, Diagnostic, Model, Span, Value};
 
 /// A move that is available, or that was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +50,17 @@ impl Session {
     /// The available moves, in the model's order.
     pub fn choices(&self) -> Result<Vec<Choice>, Diagnostic> {
         (0..self.model.move_count()).filter_map(|id| Choice::of(&self.model, id, self.state()).transpose()).collect()
+    }
+
+    /// The number and label of every move, available or not, whose label is defined in this state.
+    pub fn labels(&self) -> impl Iterator<Item = (u32, String)> {
+        (0..self.model.move_count()).filter_map(|id| Some((id, self.model.label(id, self.state()).ok()?)))
+    }
+
+    /// The place of the condition that refuses move `id`, if one does.
+    pub fn refusal(&self, id: u32) -> Option<Span> {
+        let Ok(Attempt::Refused(span)) = self.model.attempt(id, self.state()) else { return None };
+        Some(span)
     }
 
     /// Makes move `id`, and says whether it was available.

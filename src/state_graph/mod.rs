@@ -2,11 +2,13 @@
 
 pub mod formats;
 pub mod picture;
+mod room;
 
 use crate::analyze::Survey;
 use crate::error::Result;
 use crate::picture::{Point, layout};
 use crate::puzzle::Puzzle;
+use std::collections::HashMap;
 use unmaze_compile::Program;
 use unmaze_lang::Value;
 use unmaze_search::{Extent, Graph, Link, Options};
@@ -19,6 +21,8 @@ pub struct StateGraph {
     to_goal: Vec<Option<u64>>,
     hints: Vec<Option<Link>>,
     traps: Vec<bool>,
+    /// For each state that a shortest solution passes through, the numbers of the moves by which one leaves it.
+    routes: HashMap<u32, Vec<u32>>,
 }
 
 impl StateGraph {
@@ -29,7 +33,8 @@ impl StateGraph {
         let to_goal = survey.numbers().map(|number| survey.left(number)).collect();
         let hints = survey.numbers().map(|number| survey.nearer(number).next().copied()).collect();
         let traps = survey.numbers().map(|number| has_goal && survey.is_trap(number)).collect();
-        Ok(StateGraph { program: program.clone(), graph, to_goal, hints, traps })
+        let routes = routes(&survey);
+        Ok(StateGraph { program: program.clone(), graph, to_goal, hints, traps, routes })
     }
 
     pub fn is_complete(&self) -> bool {
@@ -71,17 +76,28 @@ impl StateGraph {
 
     /// Whether some shortest solution passes through a state.
     pub fn is_on_route(&self, state: u32) -> bool {
-        self.to_goal(state).is_some_and(|left| Some(self.graph.depth(state) + left) == self.to_goal(0))
+        self.routes.contains_key(&state)
     }
 
     /// Whether some shortest solution makes this move.
     pub fn is_route_link(&self, from: u32, link: Link) -> bool {
-        let onward = self.to_goal(link.to).map(|left| left + u64::from(link.cost));
-        self.is_on_route(from) && !self.graph.is_goal(from) && from != link.to && onward == self.to_goal(from)
+        self.routes.get(&from).is_some_and(|ids| ids.contains(&link.id))
     }
 
     /// A place for each state. A move is about 1 long.
     pub fn layout(&self) -> Vec<Point> {
         layout::place(self.graph.states(), self.links().map(|(from, link)| [from, link.to]))
     }
+}
+
+/// Follows every shortest solution from the start. Of routes of one length, those with the fewest free moves are shortest.
+fn routes(survey: &Survey) -> HashMap<u32, Vec<u32>> {
+    let (mut routes, mut waiting) = (HashMap::new(), Vec::from_iter(survey.left(0).map(|_| 0)));
+    while let Some(state) = waiting.pop() {
+        routes.entry(state).or_insert_with(|| {
+            waiting.extend(survey.nearer(state).map(|link| link.to));
+            survey.nearer(state).map(|link| link.id).collect()
+        });
+    }
+    routes
 }

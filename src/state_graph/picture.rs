@@ -1,6 +1,7 @@
 //! The state graph, laid out as an SVG.
 
 use super::StateGraph;
+use super::room::{Room, beside};
 use crate::picture::svg::{self, Short};
 use crate::picture::{Bounds, Colour, Label, Outline, Point};
 use crate::text::{counted, thousands};
@@ -20,6 +21,10 @@ const ROOMY: f64 = 36.0;
 /// The most states that get names, tooltips and arrowheads.
 const MOST_NAMED: usize = 200;
 const MOST_DETAILED: usize = 3_000;
+/// The most letters in a name that fits in a state, and in a label that fits beside a move.
+const LONGEST_NAME: usize = 8;
+const LONGEST_LABEL: usize = 12;
+const TAG: Point = Point::new(46.0, 19.0);
 
 /// How states are coloured: by distance to a goal, or from the start where no goal is in reach.
 pub struct Shading {
@@ -79,9 +84,11 @@ pub fn draw(whole: &StateGraph, labels: &[String], title: &str, unit: &str) -> S
     let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
     let area = Bounds::around(points.iter().copied()).grown(radius + 62.0);
     let mut drawing = Drawing { whole, shading: Shading::of(whole), points, radius, is_named, body: String::new() };
-    drawing.moves(labels);
+    drawing.moves();
     drawing.states();
+    drawing.goals();
     drawing.routes();
+    drawing.words(labels);
     let mut area = Bounds::centred(area.centre(), Point::new(area.size().x.max(720.0), area.size().y));
     drawing.legend(Point::new(area.min.x + 24.0, area.max.y - 6.0), unit);
     let heading = Label::new(title, 17.0, Colour::INK).within(area.size().x - 48.0);
@@ -107,7 +114,7 @@ impl Drawing<'_> {
         }
     }
 
-    fn moves(&mut self, labels: &[String]) {
+    fn moves(&mut self) {
         let whole = self.whole;
         let pairs: HashSet<(u32, u32)> = whole.links().map(|(from, link)| (from, link.to)).collect();
         let (mut path, mut drawn) = (String::new(), HashSet::new());
@@ -117,23 +124,22 @@ impl Drawing<'_> {
             }
         }
         self.body += &(svg::stroke(&path, Colour::MUTED, (self.radius * 0.4).sqrt().min(self.radius * 0.22)) + "\n");
-        let mut taken = self.points.clone();
-        for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
-            if whole.is_on_route(from) && whole.hint(from) == Some(link) && label.width() <= 12 {
-                let [from, to] = [from, link.to].map(|state| self.points[state as usize]);
-                let label = Label::new(label, 12.0, Colour::INK);
-                let side = (to - from).unit().leftward();
-                let gap = 5.0 + (side.x.abs() * label.extent().x + side.y.abs() * label.extent().y) / 2.0;
-                let clearance = |at: &Point| taken.iter().map(|&other| (other - *at).length() as u64).min();
-                let at = [-gap, gap].map(|gap| (from + to) * 0.5 + side * gap).into_iter().max_by_key(clearance);
-                taken.extend(at);
-                self.body += &svg::text(&label, at.unwrap_or(from), "");
-            }
-        }
+    }
+
+    /// A name for every state, or none at all if one would not fit.
+    fn names(&self) -> Option<Vec<String>> {
+        let model = self.whole.program.model();
+        let name = |state| {
+            let values = model.variables.iter().zip(self.whole.values(state));
+            let parts: Vec<String> = values.map(|(variable, value)| model.texts.show(&value, &variable.ty)).collect();
+            Some(parts.join(",").replace(['[', ']', ' '], "")).filter(|name| name.width() <= LONGEST_NAME)
+        };
+        self.is_named.then(|| self.whole.states().map(name).collect())?
     }
 
     fn states(&mut self) {
         let (whole, model) = (self.whole, self.whole.program.model());
+        let names = self.names();
         let mut dots: BTreeMap<u32, String> = BTreeMap::new();
         for state in whole.states() {
             let (at, colour) = (self.points[state as usize], self.shading.colour(whole, state));
@@ -141,18 +147,15 @@ impl Drawing<'_> {
                 let _ = write!(dots.entry(colour.forms().0).or_default(), "M{at}h0");
                 continue;
             }
-            let values = whole.values(state);
             let (x, y, radius, tip) =
-                (Short(at.x), Short(at.y), Short(self.radius), svg::escape(&model.describe(&values)));
+                (Short(at.x), Short(at.y), Short(self.radius), svg::escape(&model.describe(&whole.values(state))));
             let _ = writeln!(
                 self.body,
                 r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"><title>{tip}</title></circle>"#
             );
-            let parts =
-                model.variables.iter().zip(&values).map(|(variable, value)| model.texts.show(value, &variable.ty));
-            let name = parts.collect::<Vec<_>>().join(",").replace(['[', ']', ' '], "");
-            if self.is_named && name.width() <= 7 {
-                let label = Label::new(&name, self.radius * 0.75, colour.contrast()).within(self.radius * 1.9);
+            if let Some(names) = &names {
+                let label = Label::new(&names[state as usize], self.radius * 0.75, colour.contrast());
+                let label = label.within(self.radius * 1.9);
                 self.body += &svg::text(&label, at, r#" pointer-events="none""#);
             }
         }
@@ -161,7 +164,24 @@ impl Drawing<'_> {
         }
     }
 
-    /// Draws the shortest routes, and marks the start and the goal at which the first ends.
+    /// Rings every goal.
+    fn goals(&mut self) {
+        let radius = self.radius + (self.radius * 0.3).min(3.5);
+        let (across, r) = (Short(2.0 * radius), Short(radius));
+        let ring = |state: u32| {
+            let left = self.points[state as usize] - Point::new(radius, 0.0);
+            format!("M{left}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0 -{across} 0")
+        };
+        let rings: String = self.whole.states().filter(|&state| self.whole.graph.is_goal(state)).map(ring).collect();
+        let rings = svg::stroke(&rings, Colour::INK, (self.radius * 0.2).clamp(0.4, 2.0));
+        let _ = writeln!(self.body, r#"<g id="goals">{rings}</g>"#);
+    }
+
+    /// The states of the first shortest solution, or the start alone.
+    fn first_route(&self) -> Vec<u32> {
+        std::iter::successors(Some(0), |&state| Some(self.whole.hint(state)?.to)).collect()
+    }
+
     fn routes(&mut self) {
         let (whole, mut path) = (self.whole, String::new());
         let links = whole.links().filter(|&(from, link)| whole.is_route_link(from, link));
@@ -169,29 +189,57 @@ impl Drawing<'_> {
         // The shortest routes may be a thicket, so only the first is heavy.
         let width = (self.radius * 0.17).max(2.2);
         self.body += &(svg::stroke(&std::mem::take(&mut path), Colour::INK, width * 0.3) + "\n");
-        let mut goal = 0;
-        while let Some(link) = whole.hint(goal) {
-            self.line(std::mem::replace(&mut goal, link.to), link.to, true, &mut path);
-        }
+        self.first_route().windows(2).for_each(|pair| self.line(pair[0], pair[1], true, &mut path));
         self.body += &(svg::stroke(&path, Colour::INK, width) + "\n");
-        for (state, word) in [(0, "start")].into_iter().chain(whole.graph.is_goal(goal).then_some((goal, "goal"))) {
-            let (at, radius) = (self.points[state as usize], self.radius.max(3.0) + 3.5);
-            let label = Label::new(word, 13.0, Colour::PAPER);
-            let ring = svg::stroke(&Outline::disc(radius).path, Colour::INK, 2.0);
-            // The tag goes on the side that has the fewest states.
-            let sides = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (1.0, 0.0)]
-                .map(|(x, y)| Point::new(x * (radius + 28.0), y * (radius + 13.0)));
-            let crowd = |side: &Point| {
-                self.points.iter().filter(|&&point| (point - at - *side).length() < radius + 26.0).count()
-            };
-            let side = sides.into_iter().min_by_key(crowd).unwrap_or_default();
-            let (patch, ink) = (Outline::rectangle(Point::new(46.0, 19.0), 7.0).path, svg::paint("fill", Colour::INK));
-            let tag = format!(
-                r#"<g transform="translate({side})"><path d="{patch}" {ink}/>{}</g>"#,
-                svg::text(&label, Point::ZERO, "")
-            );
-            let _ = writeln!(self.body, r#"<g transform="translate({at})">{ring}{tag}</g>"#);
+    }
+
+    /// Labels the moves of the first route, tags its ends, and labels the other shortest routes where there is room.
+    fn words(&mut self, labels: &[String]) {
+        let (whole, route) = (self.whole, self.first_route());
+        let ends = |from: u32, to: u32| [from, to].map(|state| self.points[state as usize]);
+        let lines = whole.links().filter(|_| self.is_named).map(|(from, link)| ends(from, link.to));
+        let mut room = Room::new(self.points.clone(), self.radius, lines.collect());
+        let (mut labelled, mut first, mut others) = (HashSet::new(), Vec::new(), Vec::new());
+        for ((from, link), label) in whole.links().zip(labels).filter(|_| self.is_named) {
+            if whole.is_route_link(from, link) && label.width() <= LONGEST_LABEL && labelled.insert((from, link.to)) {
+                let is_first = route.contains(&from) && whole.hint(from) == Some(link);
+                if is_first { &mut first } else { &mut others }.push((ends(from, link.to), label));
+            }
         }
+        first.into_iter().for_each(|(ends, label)| self.label(ends, label, true, &mut room));
+        // The start is boxed, since a ring means a goal.
+        let reach = self.radius.max(3.0) + 3.5;
+        self.tag(0, "start", &Outline::rectangle(Point::new(reach, reach) * 2.0, reach * 0.4), &mut room);
+        if let Some(&goal) = route.last().filter(|&&last| whole.graph.is_goal(last)) {
+            self.tag(goal, "goal", &Outline::disc(reach), &mut room);
+        }
+        others.into_iter().for_each(|(ends, label)| self.label(ends, label, false, &mut room));
+    }
+
+    fn label(&mut self, [from, to]: [Point; 2], text: &str, is_needed: bool, room: &mut Room) {
+        let (label, side) = (Label::new(text, 12.0, Colour::INK), (to - from).unit().leftward());
+        let spots = [(0.5, 4.0), (0.35, 4.0), (0.65, 4.0), (0.5, 9.0), (0.5, 15.0)];
+        let places = spots.into_iter().flat_map(|(along, gap)| {
+            [side, side * -1.0].map(|way| beside(from + (to - from) * along, way, gap, label.extent()))
+        });
+        let (area, is_clear) = room.best(places);
+        if is_clear || is_needed {
+            room.take(area);
+            self.body += &svg::text(&label, area.centre(), "");
+        }
+    }
+
+    /// Draws a frame round a state, and a word beside it.
+    fn tag(&mut self, state: u32, word: &str, frame: &Outline, room: &mut Room) {
+        let (at, reach) = (self.points[state as usize], frame.bounds.max.x);
+        let ways = [0.0, 180.0, 270.0, 90.0, 315.0, 45.0, 225.0, 135.0].map(|degrees| Point::polar(1.0, degrees));
+        let (area, _) = room.best(ways.map(|way| beside(at, way, reach + 4.0, TAG)));
+        room.take(area);
+        let (frame, patch) = (svg::stroke(&frame.path, Colour::INK, 2.0), Outline::rectangle(TAG, 7.0).path);
+        let (middle, ink) = (area.centre(), svg::paint("fill", Colour::INK));
+        let _ = write!(self.body, r#"<g transform="translate({at})">{frame}</g>"#);
+        let _ = write!(self.body, r#"<path transform="translate({middle})" d="{patch}" {ink}/>"#);
+        let _ = writeln!(self.body, "{}", svg::text(&Label::new(word, 13.0, Colour::PAPER), middle, ""));
     }
 
     fn legend(&mut self, corner: Point, unit: &str) {
@@ -222,6 +270,11 @@ impl Drawing<'_> {
         for (text, length, colour, width) in entries.into_iter().flatten() {
             legend += &(swatch(x, length, colour, width) + &note(&text, x + length + 11.0, 0.0, "start"));
             x += length + 28.0 + Label::new(&text, 11.0, colour).extent().x;
+        }
+        let goals = whole.states().filter(|&state| whole.graph.is_goal(state)).count();
+        if goals > 1 {
+            legend += &(swatch(x, 0.0, Colour::INK, 13.0) + &swatch(x, 0.0, Colour::PAPER, 10.0));
+            legend += &note(&counted(goals, "goals"), x + 11.0, 0.0, "start");
         }
         self.body += &legend;
     }

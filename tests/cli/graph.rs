@@ -67,3 +67,48 @@ fn limits_are_told() {
     let refused = unmaze(&["graph", "doomsday"]).exits(3).complains("more than 200,000 states").complains("--depth");
     assert_eq!(refused.out, "");
 }
+
+#[test]
+fn free_moves_are_shortest_only_where_a_listed_solution_makes_them() {
+    let model = "var x: 0..1 = 0\nvar y: 0..1 = 0\nmove side costs 0 { y = 1 - y }\nmove go { x = 1 }\ngoal x == 1";
+    let graph = on_model("graph", model, &["--json"]).exits(0).json();
+    assert_eq!(having(&graph, "nodes", "shortest"), ["x = 0, y = 0", "x = 1, y = 0"]);
+    assert_eq!(having(&graph, "edges", "shortest"), ["go"]);
+}
+
+fn picture(model: &str) -> String {
+    on_model("graph", model, &["--format", "svg"]).exits(0).out
+}
+
+#[test]
+fn every_goal_is_ringed() {
+    let svg = picture("var n: 0..5 = 0\nmove on { require n < 5; n += 1 }\ngoal n >= 3");
+    let document = Document::parse(&svg).unwrap();
+    let rings = document.descendants().find(|node| node.attribute("id") == Some("goals")).unwrap();
+    assert_eq!(rings.first_child().unwrap().attribute("d").unwrap().matches('M').count(), 3);
+    assert!(texts(&svg).contains(&"3 goals".to_owned()));
+}
+
+#[test]
+fn all_states_have_names_or_none() {
+    let names = |last: u64| {
+        let words = texts(&picture(&format!("var n = 77\nmove on {{ n = {last} }}")));
+        words.iter().filter(|word| word.starts_with("77")).count()
+    };
+    assert_eq!([names(777), names(777_777_777)], [2, 0]);
+}
+
+#[test]
+fn no_tag_covers_a_label() {
+    let svg = picture("var n: 0..2 = 0\nmove on \"a long label\" { require n < 2; n += 1 }\ngoal n == 2");
+    let document = Document::parse(&svg).unwrap();
+    let places = |text: &str| -> Vec<[f64; 2]> {
+        let found = document.descendants().filter(|node| node.has_tag_name("text") && node.text() == Some(text));
+        found.map(|node| ["x", "y"].map(|name| node.attribute(name).unwrap().parse().unwrap())).collect()
+    };
+    let (labels, tags) = (places("a long label"), [places("start"), places("goal")].concat());
+    assert_eq!((labels.len(), tags.len()), (2, 2));
+    for [x, y] in tags {
+        assert!(labels.iter().all(|label| (label[0] - x).abs() > 70.0 || (label[1] - y).abs() > 15.0), "{svg}");
+    }
+}

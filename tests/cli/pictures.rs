@@ -52,10 +52,55 @@ fn places_colours_and_sizes_are_drawn_as_written() {
 }
 
 #[test]
+fn a_text_may_name_any_colour_of_css() {
+    for (text, fill) in [
+        ("#f00", "#ff0000"),
+        ("#F008", "#ff000088"),
+        ("cyan", "#00ffff"),
+        ("Gold", "#ffd700"),
+        ("rebeccapurple", "#663399"),
+        ("gray", "#8b949f"),
+        ("red", "#e0464b"),
+        ("#", "#45a868"),
+    ] {
+        view(&format!("disc([0, 0], \"{text}\")")).exits(0).prints(&format!("fill=\"{fill}\""));
+    }
+    // Only a view can be wrong about a colour.
+    let words = "param board = grid \"..\"\nvar tag: array[board.cells] of {\"#1\", \"#2\"} = [\"#1\", \"#2\"]";
+    assert_eq!(texts(&on_model("draw", words, &[]).exits(0).out), ["#1", "#2"]);
+}
+
+#[test]
+fn a_very_pale_shape_has_an_edge() {
+    let edge = |width: u32| format!(r##"fill="none" stroke-width="{width}" stroke="#8b949f"/><path"##);
+    view("box([0, 0], white)").prints(&edge(4));
+    view("line([0, 0], [90, 0], \"ivory\", 10)").prints(&edge(14));
+    assert!(!view("box([0, 0], yellow); box([0, 0], paper); box([0, 0], faint)").exits(0).out.contains("#8b949f"));
+    let model = "var n: 0..1 = 0\nmove on { n = 1 }\ngoal n == 1\nview { disc([n, 0], white) }";
+    on_model("draw", model, &["--animate"]).exits(0).prints(&edge(4));
+}
+
+#[test]
+fn a_link_whose_note_names_a_colour_is_drawn_in_it() {
+    let links = "a - b red\na - b blue toll\nb - c paper\nc - a red green";
+    let model = format!("param plan = graph \"\"\"\n{links}\n\"\"\"\nvar n = 0\nview {{ graph(plan) }}");
+    let svg = on_model("draw", &model, &[]).exits(0).out;
+    assert_eq!(texts(&svg), ["toll", "paper", "red green", "a", "b", "c"]);
+    let document = Document::parse(&svg).unwrap();
+    let [red, blue] = ["#e0464b", "#3d7fd9"].map(|colour| {
+        let line = document.descendants().find(|node| node.attribute("stroke") == Some(colour)).unwrap();
+        line.parent().unwrap().attribute("transform")
+    });
+    assert_ne!(red, blue);
+}
+
+#[test]
 fn mistakes_in_a_view_are_named() {
     for (statement, complaint) in [
         ("disc(3)", "expected a place"),
         ("disc([0, 0], gren)", "did you mean `green`"),
+        ("disc([0, 0], \"#12345\")", "`#12345` is not a colour"),
+        ("line([0, 0], [9, 9], \"#红色\")", "`#红色` is not a colour"),
         ("disk([0, 0])", "unknown function `disk`"),
         ("line([0, 0])", "`line` needs `to`"),
         ("disc([0, 0], size: 3)", "`disc` has no `size`"),

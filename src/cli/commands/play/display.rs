@@ -3,11 +3,10 @@
 use super::game::{Game, LONGEST_ENTRY};
 use crate::cli::terminal::{BAD, BOLD, DIM, GOOD, UNSURE};
 use crate::error::Result;
-use crate::picture::{mosaic, terminal};
+use crate::picture::mosaic;
 use crate::play::{Choice, Outlook};
 use crate::text::{clean, counted, shortened};
 use unicode_width::UnicodeWidthStr;
-use unmaze_lang::Kind;
 
 impl Game<'_> {
     /// Whether showing the status may take a search.
@@ -24,21 +23,22 @@ impl Game<'_> {
         )
     }
 
-    /// The board, or else the variables.
-    pub fn picture(&self, has_colour: bool) -> Vec<String> {
+    /// The board, and the variables unless the board shows the whole state.
+    pub fn picture(&mut self) -> Vec<String> {
         let model = self.puzzle.model();
         let variable = |(variable, value): (&unmaze_lang::tree::Variable, _)| {
             format!("{DIM}{} ={DIM:#} {}", clean(&variable.name), clean(&model.texts.show(value, &variable.ty)))
         };
-        let variables = || model.variables.iter().zip(self.session.state()).map(variable).collect();
-        let mut parameters = model.moves.iter().flat_map(|rule| &rule.parameters);
-        let names_cells = parameters.any(|parameter| matches!(parameter.ty.kind(), Some(Kind::Cell(_))));
-        terminal::lines(&self.scene, has_colour, names_cells).unwrap_or_else(variables)
+        let variables = model.variables.iter().zip(self.session.state()).map(variable);
+        match self.typist.text(&self.scene) {
+            Some(text) if text.is_complete => text.lines,
+            text => text.into_iter().flat_map(|text| text.lines).chain(variables).collect(),
+        }
     }
 
     /// A rough picture in coloured blocks, for a model whose view is not on a grid.
     pub fn mosaic(&self, columns: usize, rows: usize) -> Option<Vec<String>> {
-        let is_wanted = self.puzzle.model().view.is_some() && self.scene.grid.is_none();
+        let is_wanted = self.has_colour && self.puzzle.model().view.is_some() && self.scene.grid.is_none();
         is_wanted.then(|| mosaic::lines(&self.scene, columns, rows)).flatten()
     }
 
@@ -69,8 +69,9 @@ impl Game<'_> {
 
     /// The numbered moves, in as many columns as fit.
     pub fn menu(&self, width: usize) -> Vec<String> {
-        let shown: Vec<usize> =
+        let mut shown: Vec<usize> =
             if self.narrowed.is_empty() { (0..self.choices.len()).collect() } else { self.narrowed.clone() };
+        shown.sort_by_key(|&choice| (self.numbers[choice].len(), &self.numbers[choice]));
         let digits = self.numbers.iter().map(String::len).max().unwrap_or(0);
         let widest = shown.iter().map(|&choice| self.entry(choice).width()).max().unwrap_or(0);
         let cell = |&choice: &usize| {

@@ -1,29 +1,33 @@
-//! A game in a terminal, and what a key or a typed line does to it.
+//! A game in a terminal, and what each action does to it.
 
 use super::Args;
-use crate::cli::terminal::{GOOD, UNSURE};
+use crate::cli::terminal::{DIM, GOOD, UNSURE};
 use crate::error::{Error, Result};
-use crate::picture::{Artist, Point, Scene, cell_of};
+use crate::picture::terminal::Typist;
+use crate::picture::{Artist, Point, Scene};
 use crate::play::{Choice, Controls, Guide, Outlook, Response, Session};
 use crate::puzzle::Puzzle;
-use crate::text::{clean, shortened};
-
-use unmaze_lang::{DIRECTIONS, Diagnostic};
+use crate::text::clean;
+use std::collections::HashMap;
+use unmaze_lang::{Diagnostic, Kind};
 
 pub(super) const LONGEST_ENTRY: usize = 60;
+/// The most shapes to draw in the states one move ahead, to learn which parts of the picture change.
+const MOST_STUDIED: usize = 5_000;
 
 pub(super) enum Action {
     /// A position among the choices.
     Move(usize),
-    /// A position in [`DIRECTIONS`].
+    /// A position in [`unmaze_lang::DIRECTIONS`].
     Arrow(usize),
-    /// A cell, by its centre.
-    Point(Point),
+    /// A cell by its centre, and what to say if no move starts or ends there.
+    Point(Point, String),
     Hint,
     Undo,
     Restart,
     Quit,
-    Unknown(String),
+    /// Nothing but this answer.
+    Refuse(String),
 }
 
 pub(super) struct Game<'a> {
@@ -32,6 +36,8 @@ pub(super) struct Game<'a> {
     pub session: Session,
     pub guide: Guide<'a>,
     artist: Artist,
+    pub typist: Typist,
+    pub has_colour: bool,
     pub scene: Scene,
     pub choices: Vec<Choice>,
     pub controls: Option<Controls>,
@@ -45,16 +51,20 @@ pub(super) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(puzzle: &'a Puzzle, args: &'a Args) -> Result<Game<'a>> {
+    pub fn new(puzzle: &'a Puzzle, args: &'a Args, has_colour: bool) -> Result<Game<'a>> {
         let (session, guide) = (Session::new(puzzle.model()), Guide::new(puzzle, args.limits.limits()));
         let (scene, choices, numbers, narrowed, message) = Default::default();
         let artist = Artist::new(puzzle.model());
+        let mut parameters = puzzle.model().moves.iter().flat_map(|rule| &rule.parameters);
+        let names_cells = parameters.any(|parameter| matches!(parameter.ty.kind(), Some(Kind::Cell(_))));
         let mut game = Game {
             puzzle,
             args,
             session,
             guide,
             artist,
+            typist: Typist::new(has_colour, names_cells),
+            has_colour,
             scene,
             choices,
             controls: None,
@@ -80,16 +90,31 @@ impl<'a> Game<'a> {
         self.choices =
             if self.is_solved()? { Vec::new() } else { self.session.choices().map_err(|error| self.error(error))? };
         (self.controls, self.narrowed, self.hinted) = (None, Vec::new(), None);
-        // Moves that are called by numbers keep them, so that typing 3 never makes the move called 4.
-        let labels: std::collections::HashSet<&String> = self.choices.iter().map(|choice| &choice.label).collect();
-        let is_number = |label: &&String| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_digit());
-        self.numbers = match labels.len() == self.choices.len() && labels.iter().all(is_number) {
-            true => self.choices.iter().map(|choice| choice.label.clone()).collect(),
-            false => {
-                (1..).map(|n: usize| n.to_string()).filter(|n| !labels.contains(n)).take(self.choices.len()).collect()
+        self.numbers = self.numbering();
+        if self.scene.grid.is_some() {
+            for choice in self.choices.iter().take(MOST_STUDIED / self.scene.weight()) {
+                // A view that fails there is reported when the player gets there.
+                self.artist.scene(&choice.state).iter().for_each(|scene| self.typist.study(scene));
             }
-        };
+        }
         Ok(())
+    }
+
+    /// A move that is called by a number keeps it. The others get numbers that are no move's label, so that typing 3
+    /// never makes the move called 4, nor another move when the one called 3 is blocked.
+    fn numbering(&self) -> Vec<String> {
+        let is_number = |label: &String| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_digit());
+        let labels = self.session.labels().map(|(_, label)| label);
+        let mut available: HashMap<String, usize> = labels.filter(is_number).map(|label| (label, 0)).collect();
+        for choice in &self.choices {
+            available.entry(choice.label.clone()).and_modify(|count| *count += 1);
+        }
+        let mut free = (1..).map(|number: usize| number.to_string()).filter(|number| !available.contains_key(number));
+        let number = |choice: &Choice| match available.get(&choice.label) {
+            Some(1) => Some(choice.label.clone()),
+            _ => free.next(),
+        };
+        self.choices.iter().filter_map(number).collect()
     }
 
     pub fn controls(&mut self) -> &Controls {
@@ -97,47 +122,16 @@ impl<'a> Game<'a> {
             .get_or_insert_with(|| Controls::new(self.puzzle.model(), &mut self.artist, &self.scene, &self.choices))
     }
 
-    /// What a typed line asks for. A move's label wins over a command of the same name.
-    pub fn read(&self, line: &str) -> Action {
-        let among = |test: &dyn Fn(&Choice) -> bool| {
-            Response::from((0..self.choices.len()).filter(|&at| test(&self.choices[at])).collect::<Vec<_>>())
-        };
-        if let Some(choice) = self.numbers.iter().position(|number| number == line) {
-            return Action::Move(choice);
-        }
-        match among(&|choice| choice.label == line || choice.wording.as_deref() == Some(line)) {
-            Response::Play(choice) => return Action::Move(choice),
-            Response::Narrow(_) => {
-                return Action::Unknown(format!("Several moves are called `{line}`; type a number."));
-            }
-            Response::Nothing => {}
-        }
-        let word = line.to_lowercase();
-        match (word.as_str(), among(&|choice| choice.label.to_lowercase() == word)) {
-            (_, Response::Play(choice)) => Action::Move(choice),
-            ("hint" | "?", _) => Action::Hint,
-            ("undo", _) => Action::Undo,
-            ("restart", _) => Action::Restart,
-            ("quit" | "exit", _) => Action::Quit,
-            _ if let Some(way) = DIRECTIONS.iter().position(|(name, ..)| *name == word) => Action::Arrow(way),
-            _ if let Some(grid) = &self.scene.grid
-                && let Some(cell) = grid.shape.cell(&word) =>
-            {
-                Action::Point(Point::of_cell(cell_of(grid.shape, cell)))
-            }
-            _ => {
-                let line = shortened(line, LONGEST_ENTRY);
-                Action::Unknown(format!("`{line}` is not a move here. Type a number, hint, undo, restart or quit."))
-            }
-        }
-    }
-
-    fn respond(&mut self, ask: impl Fn(&Controls, &[usize]) -> Response, refusal: String) -> Result<bool> {
+    fn respond(
+        &mut self,
+        ask: impl Fn(&Controls, &[usize]) -> Response,
+        refusal: impl FnOnce(&Game) -> String,
+    ) -> Result<bool> {
         let narrowed = std::mem::take(&mut self.narrowed);
         (self.narrowed, self.message) = match ask(self.controls(), &narrowed) {
             Response::Play(choice) => return self.act(Action::Move(choice)),
             Response::Narrow(choices) => (choices, "Which one? Type its number.".to_owned()),
-            Response::Nothing => (Vec::new(), refusal),
+            Response::Nothing => (Vec::new(), clean(&refusal(self)).into_owned()),
         };
         Ok(!self.narrowed.is_empty())
     }
@@ -150,12 +144,10 @@ impl<'a> Game<'a> {
                 String::new()
             }
             Action::Arrow(way) => {
-                let refusal = format!("No move goes {}.", DIRECTIONS[way].0.replace('_', "-"));
-                return self.respond(|controls, narrowed| controls.arrow(way, narrowed), refusal);
+                return self.respond(|controls, narrowed| controls.arrow(way, narrowed), |game| game.no_way(way));
             }
-            Action::Point(point) => {
-                let refusal = "No move starts or ends there.".to_owned();
-                return self.respond(|controls, narrowed| controls.click(point, narrowed), refusal);
+            Action::Point(point, refusal) => {
+                return self.respond(|controls, narrowed| controls.click(point, narrowed), |_| refusal);
             }
             Action::Hint => self.hint()?,
             Action::Undo => self.session.undo().map_or("There is nothing to undo.".to_owned(), |_| String::new()),
@@ -164,7 +156,7 @@ impl<'a> Game<'a> {
                 String::new()
             }
             Action::Quit => return Ok(false),
-            Action::Unknown(complaint) => clean(&complaint).into_owned(),
+            Action::Refuse(complaint) => clean(&complaint).into_owned(),
         };
         self.narrowed.clear();
         if self.message.is_empty() {
@@ -181,7 +173,8 @@ impl<'a> Game<'a> {
         Ok(match self.outlook()? {
             Outlook::Open { hint, .. } => {
                 self.hinted = self.choices.iter().position(|choice| choice.id == hint);
-                format!("Hint: {GOOD}{}{GOOD:#}", self.hinted.map_or(String::new(), |choice| self.entry(choice)))
+                let entry = self.hinted.map_or(String::new(), |choice| self.entry(choice));
+                format!("Hint: {GOOD}{entry}{GOOD:#}  {DIM}(Enter plays it){DIM:#}")
             }
             Outlook::Solved => "It is solved.".to_owned(),
             Outlook::Lost => self.lost(),

@@ -4,7 +4,7 @@ use super::game::{Action, Game};
 use crate::cli::terminal::{self, DIM};
 use crate::error::Result;
 use crate::picture::CELL;
-use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
@@ -24,8 +24,10 @@ impl Screen {
         Ok(screen)
     }
 
-    fn show(&self, lines: &[String]) -> io::Result<()> {
-        for (row, line) in (0..).zip(lines) {
+    fn show(&self, game: &mut Game, status: &[String], typed: &str) -> io::Result<()> {
+        let size = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+        let size = size.map_or((80, 24), |(columns, rows)| (usize::from(columns), usize::from(rows)));
+        for (row, line) in (0..).zip(compose(game, status, typed, size)) {
             queue!(io::stdout(), cursor::MoveTo(0, row), Clear(ClearType::UntilNewLine))?;
             write!(anstream::stdout(), " {line}")?;
         }
@@ -41,10 +43,8 @@ impl Drop for Screen {
 }
 
 /// The lines of the screen. A board that is too tall shows the part where the moves are.
-fn compose(game: &mut Game, status: &[String], typed: &str) -> Vec<String> {
-    let size = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
-    let (width, height) = size.map_or((80, 24), |(columns, rows)| (usize::from(columns), usize::from(rows)));
-    let (mut picture, mut menu) = (game.picture(super::has_colour()), game.menu(width - 1));
+pub(super) fn compose(game: &mut Game, status: &[String], typed: &str, (width, height): (usize, usize)) -> Vec<String> {
+    let (mut picture, mut menu) = (game.picture(), game.menu(width - 1));
     let room = height.saturating_sub(6 + status.len());
     let menu_room = room.saturating_sub(picture.len()).max(room / 4).max(2);
     if menu.len() > menu_room {
@@ -52,8 +52,7 @@ fn compose(game: &mut Game, status: &[String], typed: &str) -> Vec<String> {
         menu.push(format!("{DIM}… and more; make the window larger, or use --lines{DIM:#}"));
     }
     let picture_room = room.saturating_sub(menu.len());
-    if let Some(mosaic) = super::has_colour().then(|| game.mosaic(width - 1, picture_room.saturating_sub(1))).flatten()
-    {
+    if let Some(mosaic) = game.mosaic(width - 1, picture_room.saturating_sub(1)) {
         picture = [mosaic, vec![picture.join("   ")]].concat();
     }
     if picture.len() > picture_room {
@@ -69,56 +68,60 @@ fn compose(game: &mut Game, status: &[String], typed: &str) -> Vec<String> {
     [head, picture, gap, status.to_vec(), menu, vec![prompt, format!("{DIM}{HELP}{DIM:#}")]].concat()
 }
 
+/// What a key asks for. `typed` holds the digits of a number that is not yet whole.
+pub(super) fn action(game: &mut Game, key: KeyEvent, typed: &mut String) -> Option<Action> {
+    if key.kind == KeyEventKind::Release {
+        return None;
+    }
+    let number = std::mem::take(typed);
+    Some(match key.code {
+        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => Action::Quit,
+        KeyCode::Char('q') => Action::Quit,
+        KeyCode::Up => Action::Arrow(0),
+        KeyCode::Down => Action::Arrow(1),
+        KeyCode::Left => Action::Arrow(2),
+        KeyCode::Right => Action::Arrow(3),
+        KeyCode::Char(digit @ '0'..='9') => {
+            let number = format!("{number}{digit}");
+            // A number that starts a longer one waits for Enter.
+            if game.numbers.iter().any(|other| other.len() > number.len() && other.starts_with(&number)) {
+                *typed = number;
+                return None;
+            }
+            game.read(&number)
+        }
+        KeyCode::Enter if !number.is_empty() => game.read(&number),
+        KeyCode::Enter | KeyCode::Char(' ') => Action::Move(game.hinted?),
+        KeyCode::Backspace if !number.is_empty() => return None,
+        KeyCode::Char('u' | 'z') | KeyCode::Backspace => Action::Undo,
+        KeyCode::Char('r') => Action::Restart,
+        KeyCode::Char('h' | '?') => Action::Hint,
+        KeyCode::Esc => {
+            game.narrowed.clear();
+            game.message.clear();
+            return None;
+        }
+        _ => return None,
+    })
+}
+
 pub(super) fn play(game: &mut Game) -> Result<()> {
     terminal::clear_progress();
     let (screen, mut typed) = (Screen::enter()?, String::new());
     let thinking = [format!("{DIM}Thinking…{DIM:#}")];
     loop {
         if game.looks_ahead() {
-            screen.show(&compose(game, &thinking, &typed))?;
+            screen.show(game, &thinking, &typed)?;
         }
         let status = game.status()?;
-        screen.show(&compose(game, &status, &typed))?;
+        screen.show(game, &status, &typed)?;
         let Event::Key(key) = event::read()? else { continue };
-        if key.kind == KeyEventKind::Release {
-            continue;
+        let Some(action) = action(game, key, &mut typed) else { continue };
+        match action {
+            Action::Quit => return Ok(()),
+            Action::Hint => screen.show(game, &thinking, "")?,
+            _ => {}
         }
-        let number = std::mem::take(&mut typed);
-        let action = match key.code {
-            KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => return Ok(()),
-            KeyCode::Char('q') => return Ok(()),
-            KeyCode::Up => Action::Arrow(0),
-            KeyCode::Down => Action::Arrow(1),
-            KeyCode::Left => Action::Arrow(2),
-            KeyCode::Right => Action::Arrow(3),
-            KeyCode::Char(digit @ '0'..='9') => {
-                typed = format!("{number}{digit}");
-                // A number that starts a longer one waits for Enter.
-                if game.numbers.iter().any(|other| other.len() > typed.len() && other.starts_with(&typed)) {
-                    continue;
-                }
-                game.read(&std::mem::take(&mut typed))
-            }
-            KeyCode::Enter if !number.is_empty() => game.read(&number),
-            KeyCode::Enter | KeyCode::Char(' ') if let Some(choice) = game.hinted => Action::Move(choice),
-            KeyCode::Backspace if !number.is_empty() => continue,
-            KeyCode::Char('u' | 'z') | KeyCode::Backspace => Action::Undo,
-            KeyCode::Char('r') => Action::Restart,
-            KeyCode::Char('h' | '?') => {
-                screen.show(&compose(game, &thinking, ""))?;
-                game.act(Action::Hint)?;
-                if game.hinted.is_some() {
-                    game.message += &format!("  {DIM}(Enter plays it){DIM:#}");
-                }
-                continue;
-            }
-            KeyCode::Esc => {
-                game.narrowed.clear();
-                game.message.clear();
-                continue;
-            }
-            _ => continue,
-        };
         game.act(action)?;
     }
 }

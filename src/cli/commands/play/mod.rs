@@ -3,6 +3,9 @@
 mod display;
 mod game;
 mod keys;
+mod reading;
+#[cfg(test)]
+mod tests;
 
 use crate::cli::args::{LimitArgs, PuzzleArgs};
 use crate::cli::{Exit, load, terminal};
@@ -18,10 +21,14 @@ Examples:
   printf '%s\\n' +7 /2 hint | unmaze play doomsday
 
 Keys: the arrows or a move's number; h for a hint, u to undo, r to restart, q to quit.
-From a pipe, each line is a move's number or label, a direction, a cell, or hint, undo, restart or quit.";
+From a pipe, each line is a move's number or label, a direction, a cell, or hint, undo, restart or quit
+(h, u, r or q, unless a move is called so).";
 
 /// The bytes of a line that are read as one command.
 const LONGEST_LINE: u64 = 1 << 16;
+/// The room that a menu or a rough picture takes, a line at a time.
+const COLUMNS: usize = 80;
+const ROWS: usize = 16;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -43,7 +50,8 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let puzzle = load::one_puzzle(&args.puzzle)?;
-    let mut game = Game::new(&puzzle, args)?;
+    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let mut game = Game::new(&puzzle, args, has_colour)?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if args.lines || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         by_lines(&mut game)?;
@@ -56,15 +64,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::Answered)
 }
 
-fn has_colour() -> bool {
-    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
-}
-
 fn by_lines(game: &mut Game) -> Result<()> {
     let (mut out, mut input, mut has_changed) = (terminal::stdout(), io::stdin().lock(), true);
     loop {
         if has_changed {
-            let parts = [vec![game.heading()], game.picture(has_colour()), game.status()?, game.menu(80)];
+            let mosaic = game.mosaic(COLUMNS, ROWS).unwrap_or_default();
+            let parts = [vec![game.heading()], mosaic, game.picture(), game.status()?, game.menu(COLUMNS)];
             parts.concat().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         }
         if !game.message.is_empty() {
@@ -72,16 +77,24 @@ fn by_lines(game: &mut Game) -> Result<()> {
         }
         writeln!(out)?;
         out.flush()?;
-        let mut line = Vec::new();
-        while line.trim_ascii().is_empty() {
-            line.clear();
-            if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
-                return Ok(());
-            }
-        }
-        match game.read(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim()) {
+        match next_action(game, &mut input)? {
             Action::Quit => return Ok(()),
             action => has_changed = game.act(action)?,
+        }
+    }
+}
+
+/// An empty line plays the hint, if one has been given.
+fn next_action(game: &Game, input: &mut impl BufRead) -> Result<Action> {
+    loop {
+        let mut line = Vec::new();
+        if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(Action::Quit);
+        }
+        match (String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim(), game.hinted) {
+            ("", None) => {}
+            ("", Some(choice)) => return Ok(Action::Move(choice)),
+            (line, _) => return Ok(game.read(line)),
         }
     }
 }
