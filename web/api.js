@@ -7,7 +7,7 @@
  */
 
 /** What is wrong with a draft. */
-export class Mistakes extends Error {
+class Mistakes extends Error {
   /** @param {Mistake[]} mistakes */
   constructor(mistakes) {
     super(mistakes[0].message);
@@ -75,7 +75,11 @@ export class Latest {
 
   /** Cancels the last job, and gives the signal for the next. */
   begin() {
-    this.#controller.abort();
+    this.cancel();
     return (this.#controller = new AbortController()).signal;
+  }
+
+  cancel() {
+    this.#controller.abort();
   }
 }

@@ -27,7 +27,7 @@ function tableEngine({ caption, deck, links }) {
       const steps = [];
       let state = stateAfter(route);
       for (let hint; (hint = links[state][1]) !== null; state = links[state][2][hint]) steps.push(movesOf(state)[hint]);
-      return links[state][0] === null ? { status: "lost" } : { status: "found", steps };
+      return links[state][0] === null ? { status: "lost", reason: null } : { status: "found", steps };
     },
   };
 }

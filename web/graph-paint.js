@@ -20,7 +20,7 @@ export class Painter {
    * @param {boolean} isUpright Whether to turn the long axis from level to upright.
    */
   constructor(graph, isUpright) {
-    const { x, y, colours, targets } = graph.network;
+    const { x, y, colours, targets, shortest, goals } = graph.network;
     this.graph = graph;
     this.x = isUpright ? y : x;
     this.y = isUpright ? x : y;
@@ -30,7 +30,9 @@ export class Painter {
     this.isOneWay = targets.map((to, link) => !joined.has(keyOf(to, graph.sources[link])));
     /** A move and its reverse make one line. */
     this.lines = [...targets.keys()].filter((link) => this.isOneWay[link] || graph.sources[link] < targets[link]);
-    this.shortest = graph.network.shortest;
+    const onRoute = new Set([0, ...shortest.map((link) => targets[link])]);
+    /** The goals at which shortest solutions end. */
+    this.ends = goals.filter((goal) => onRoute.has(goal));
     const [width, height] = [this.x, this.y].map((values) => rangeOf(values)).map(([least, most]) => most - least + 1);
     /** How much of a move's length each state has to itself. */
     this.room = Math.min(1, Math.sqrt((width * height) / graph.size));
@@ -97,19 +99,14 @@ export class Painter {
       }
     };
     // Where the shortest routes are a thicket, heavy lines would hide all else.
-    const thinning = Math.max(0.35, Math.min(1, (3 * (network.left[0] ?? 0)) / Math.max(1, this.shortest.length)));
+    const thinning = Math.max(0.35, Math.min(1, (3 * (network.left[0] ?? 0)) / Math.max(1, network.shortest.length)));
     if (radius < 2) states();
     pen.lineWidth = Math.max(1.5, radius / 4) * thinning;
-    this.#links(pen, camera, inView(this.shortest));
+    this.#links(pen, camera, inView(network.shortest));
     if (radius >= 2) states();
     pen.lineWidth = 1.5;
-    const goals = network.goals.filter((goal) => network.goals.length <= MOST_RINGED || this.#endsShortest(goal));
+    const goals = network.goals.length <= MOST_RINGED ? network.goals : this.ends;
     for (const state of [0, ...goals.slice(0, MOST_RINGED)]) ring(pen, this.place(state, camera), radius + 3);
-  }
-
-  /** @param {number} goal */
-  #endsShortest(goal) {
-    return this.graph.network.depths[goal] === this.graph.network.left[0];
   }
 
   /**
@@ -148,7 +145,7 @@ export class Painter {
     for (const state of trail) pen.lineTo(...this.place(state, camera));
     [pen.strokeStyle, pen.lineWidth, pen.lineJoin, pen.lineCap] = [lit, Math.max(2.5, radius / 2.5), "round", "round"];
     pen.stroke();
-    const goal = this.graph.network.goals.find((state) => this.#endsShortest(state));
+    const [goal] = this.ends;
     if (goal) tag(pen, this.place(goal, camera), radius, "goal", theme);
     tag(pen, this.place(0, camera), radius, "start", theme);
     if (current !== undefined) {

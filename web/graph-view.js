@@ -3,9 +3,10 @@
 // A large graph takes many frames' time to draw. So it is drawn once to a bitmap, which is moved and stretched while
 // the camera moves, and drawn again when the camera rests.
 
-import { distance } from "./deck.js";
 import { counted, html, iconButton, thousands } from "./dom.js";
-import { Painter, cssColour, rangeOf } from "./graph-paint.js";
+import { legend } from "./graph-legend.js";
+import { Painter, rangeOf } from "./graph-paint.js";
+import { followPointers } from "./pointers.js";
 
 /** @typedef {import("./graph-paint.js").Camera} Camera */
 
@@ -16,8 +17,8 @@ const MARGIN = 44;
 /** The most pixels for one move: when the graph is fitted, and ever. */
 const FITTED_SCALE = 90;
 const MOST_SCALE = 2000;
-/** A pointer that moves farther than this drags, and does not click. */
-const SLOP = 4;
+/** How much a key or a button zooms. */
+const ZOOM = 1.6;
 const HELP = "The state graph. Arrows pan, + and - zoom, 0 fits, and Enter jumps to the state in the middle.";
 
 export class GraphView {
@@ -38,8 +39,8 @@ export class GraphView {
       html(
         "div",
         { class: "joined zoom" },
-        iconButton("minus", "Zoom out", () => this.#zoom(1 / 1.6)),
-        iconButton("plus", "Zoom in", () => this.#zoom(1.6)),
+        iconButton("minus", "Zoom out", () => this.#zoom(1 / ZOOM)),
+        iconButton("plus", "Zoom in", () => this.#zoom(ZOOM)),
         iconButton("fit", "Fit the graph", () => this.#fit()),
       ),
     ),
@@ -57,9 +58,6 @@ export class GraphView {
   #isFitted = true;
   /** @type {{trail: number[], current?: number, pointed?: number}} */
   #marks = { trail: [] };
-  /** Where each pointer that is down was last seen. @type {Map<number, number[]>} */
-  #pointers = new Map();
-  #dragged = 0;
   #frame = 0;
   #rest = 0;
   #jump;
@@ -70,26 +68,12 @@ export class GraphView {
     const canvas = this.#canvas;
     new ResizeObserver(() => (this.#isFitted ? this.#fit() : this.#redraw())).observe(canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
-    canvas.addEventListener(
-      "wheel",
-      (event) => {
-        event.preventDefault();
-        this.#zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
-      },
-      { passive: false },
-    );
-    canvas.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.#pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
-      this.#dragged = this.#pointers.size > 1 ? Infinity : 0;
+    followPointers(canvas, {
+      pan: (across, down) => this.#pan(across, down),
+      zoom: (factor, pixel) => this.#zoom(factor, pixel),
+      click: (pixel) => this.#jumpAt(pixel),
+      hover: (pixel) => this.#point(pixel && this.#painter?.stateAt(pixel, this.#camera)),
     });
-    canvas.addEventListener("pointermove", (event) => this.#track(event.pointerId, [event.offsetX, event.offsetY]));
-    canvas.addEventListener("pointerup", (event) => {
-      if (this.#pointers.delete(event.pointerId) && this.#dragged <= SLOP) this.#jumpAt([event.offsetX, event.offsetY]);
-    });
-    canvas.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    canvas.addEventListener("pointerleave", () => this.#point(undefined));
     canvas.addEventListener("keydown", (event) => this.#press(event));
   }
 
@@ -164,17 +148,6 @@ export class GraphView {
     this.#moved();
   }
 
-  /** @type {(pointer: number, at: number[]) => void} */
-  #track(pointer, at) {
-    const last = this.#pointers.get(pointer);
-    if (!last) return this.#point(this.#painter?.stateAt(at, this.#camera));
-    const other = [...this.#pointers].find(([id]) => id !== pointer)?.[1];
-    this.#pointers.set(pointer, at);
-    this.#dragged += distance(at, last);
-    if (other) this.#zoom(distance(at, other) / Math.max(1, distance(last, other)), other);
-    else this.#pan(at[0] - last[0], at[1] - last[1]);
-  }
-
   /** @param {KeyboardEvent} event */
   #press(event) {
     /** @type {Record<string, (() => void) | undefined>} */
@@ -183,9 +156,9 @@ export class GraphView {
       ArrowDown: () => this.#pan(0, -20),
       ArrowLeft: () => this.#pan(20, 0),
       ArrowRight: () => this.#pan(-20, 0),
-      "+": () => this.#zoom(1.6),
-      "=": () => this.#zoom(1.6),
-      "-": () => this.#zoom(1 / 1.6),
+      "+": () => this.#zoom(ZOOM),
+      "=": () => this.#zoom(ZOOM),
+      "-": () => this.#zoom(1 / ZOOM),
       0: () => this.#fit(),
       Enter: () => this.#jumpAt(this.#middle()),
     };
@@ -259,32 +232,4 @@ function blank(canvas, size) {
   pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   return pen;
-}
-
-/**
- * @param {import("./graph.js").Graph} graph
- * @param {string} unit
- */
-function legend({ network: { isToGoal, left, depths, colours, traps, shortest }, traps: isTrap }, unit) {
-  /** @type {(kind: string, colour: string, text: string) => HTMLElement} */
-  const key = (kind, colour, text) => {
-    const swatch = html("i", { class: kind });
-    swatch.style.background = colour;
-    return html("span", {}, swatch, text);
-  };
-  /** @type {Map<number, number>} */
-  const shades = new Map();
-  (isToGoal ? left : depths).forEach(
-    (length, state) => length === null || isTrap.has(state) || shades.set(length, colours[state]),
-  );
-  const lengths = [...shades.keys()].sort((a, b) => a - b);
-  const stops = [0, 1, 2, 3, 4].map((at) =>
-    cssColour(shades.get(lengths[Math.round(((lengths.length - 1) * at) / 4)]) ?? 0),
-  );
-  const meaning = `0 to ${thousands(lengths.at(-1) ?? 0)} ${unit} ${isToGoal ? "from a goal" : "from the start"}`;
-  return [
-    ...(lengths.length ? [key("ramp", `linear-gradient(to right, ${stops})`, meaning)] : []),
-    ...(shortest.length ? [key("stroke", "var(--ink)", "shortest")] : []),
-    ...(traps.length ? [key("dot", cssColour(colours[traps[0]]), counted(traps.length, ["trap", "traps"]))] : []),
-  ];
 }

@@ -113,11 +113,10 @@ export class Params {
       titles.length > MOST_IN_MENU
         ? html("input", { id: "level", type: "number", min: 1, max: titles.length })
         : html("select", { id: "level" }, ...titles.map(option));
-    const go = (/** @type {number} */ level) =>
-      this.#change(() => ({ level: Math.max(1, Math.min(titles.length, level || 1)) }));
-    field.addEventListener("input", () => go(parseInt(field.value)));
-    const step = (/** @type {number} */ by) => () =>
-      this.#change(({ level }) => ({ level: Math.max(1, Math.min(titles.length, level + by)) }));
+    const go = (/** @type {(level: number) => number} */ where) =>
+      this.#change(({ level }) => ({ level: Math.max(1, Math.min(titles.length, where(level))) }));
+    field.addEventListener("input", () => go(() => parseInt(field.value) || 1));
+    const step = (/** @type {number} */ by) => () => go((level) => level + by);
     const steps = html(
       "div",
       { class: "joined" },

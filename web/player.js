@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { button, counted, html, thousands } from "./dom.js";
 import { Game, lengthOf } from "./game.js";
 import { byArrow, byClick } from "./gestures.js";
+import { MoveList } from "./move-list.js";
 import { Timeline } from "./timeline.js";
 
 /**
@@ -12,7 +13,6 @@ import { Timeline } from "./timeline.js";
  */
 
 const ARROW_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
-const MOST_LISTED = 2000;
 /** A search that ends sooner than this shows no progress. */
 const QUIET_MS = 200;
 const LOST = "The goal cannot be reached from here.";
@@ -27,7 +27,11 @@ export class Player {
   #tells = html("input", { type: "checkbox" });
   #message = html("span", { class: "message", role: "status" });
   #cancel = button("Cancel", () => this.#search?.abort(), { hidden: true });
-  #moves = html("div", { class: "moves", role: "group", "aria-label": "Available moves" });
+  #moves = new MoveList({
+    play: (move) => this.#choose((available) => available.filter(({ id }) => id === move.id)),
+    point: (move) => (move ? this.#board.outline([move]) : this.#outline()),
+    leave: () => this.#stage.focus(),
+  });
   #hintButton = button("Hint", () => this.#hint(), {
     class: "hint",
     title: "Show the next move; again to make it (H)",
@@ -54,7 +58,7 @@ export class Player {
       "div",
       { class: "console" },
       html("div", { class: "row says" }, this.#message, this.#cancel, this.#hintButton, this.#solveButton),
-      this.#moves,
+      this.#moves.element,
       this.#timeline.element,
       this.#notation,
     ),
@@ -110,7 +114,7 @@ export class Player {
     this.#search?.abort();
     this.#timeline.pause();
     this.#board.forget();
-    this.#moves.style.minHeight = "";
+    this.#moves.shrink();
     [this.game, this.#queue, this.#notation.hidden] = [undefined, Promise.resolve(true), true];
   }
 
@@ -173,30 +177,10 @@ export class Player {
     this.#badge.textContent = position.isSolved ? "Solved" : told;
     this.#badge.className = `badge ${position.isSolved ? "good" : left === Infinity ? "bad" : ""}`;
     this.#hintButton.textContent = this.#hinted ? "Play hint" : "Hint";
-    this.#listMoves(this.#narrowed.length ? this.#narrowed : position.moves);
+    this.#moves.show(this.#narrowed.length ? this.#narrowed : position.moves, this.#hinted);
     this.#outline();
     this.#timeline.show(this.game);
     this.onChange();
-  }
-
-  /** @param {Move[]} moves */
-  #listMoves(moves) {
-    const focused = [...this.#moves.children].findIndex((child) => child === document.activeElement);
-    const buttons = moves.slice(0, MOST_LISTED).map((move, at) => {
-      const title = [move.wording, at < 9 && `(${at + 1})`].filter(Boolean).join(" ");
-      const play = () => this.#choose((available) => available.filter(({ id }) => id === move.id));
-      const element = button(move.label, play, { class: move === this.#hinted && "hinted", title });
-      element.addEventListener("pointerenter", () => this.#board.outline([move]));
-      element.addEventListener("pointerleave", () => this.#outline());
-      return element;
-    });
-    const rest = moves.length > MOST_LISTED ? [`and ${thousands(moves.length - MOST_LISTED)} more`] : [];
-    this.#moves.replaceChildren(...buttons, ...rest);
-    // The list only grows, so that the board holds still.
-    this.#moves.style.minHeight = `${this.#moves.offsetHeight}px`;
-    if (focused >= 0) (buttons[focused] ?? buttons.at(-1) ?? this.#stage).focus();
-    const hinted = buttons.find((element) => element.className === "hinted");
-    if (hinted) this.#moves.scrollTop = hinted.offsetTop;
   }
 
   #outline() {
@@ -209,7 +193,7 @@ export class Player {
     this.#act(async (game) => {
       const meant = meaning(game.position.moves, this.#narrowed);
       if (meant.length === 1) return game.play(meant[0]);
-      if (meant.length || this.#narrowed.length) this.#message.textContent = meant.length ? "Which way?" : "";
+      if (meant.length || this.#narrowed.length) this.#message.textContent = meant.length ? "Which one?" : "";
       this.#narrowed = meant;
     });
   }

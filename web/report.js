@@ -24,7 +24,7 @@ export class Report {
 
   /** Drops the last report, and offers to make one of a draft. @param {import("./drafts.js").Draft} [draft] */
   offer(draft) {
-    this.#job.begin();
+    this.#job.cancel();
     this.#draft = draft;
     this.#rows.replaceChildren();
     this.#meaning.replaceChildren();

@@ -1,60 +1,40 @@
 // The workbench. Each change to the draft is saved and checked; a draft without mistakes is played and mapped.
 
-import { Latest, ask, call, mistakesOf, textOf } from "./api.js";
+import { Latest, ask, call, mistakesOf } from "./api.js";
 import { positionIn } from "./deck.js";
-import { button, html, iconButton, paragraphs, thousands, withCode } from "./dom.js";
-import { OPENED, discard, isEdited, openedKeys, originalOf, restore, save, saved } from "./drafts.js";
+import { button, html, iconButton, paragraphs, thousands } from "./dom.js";
+import { restore, save } from "./drafts.js";
 import { Editor } from "./editor.js";
+import { Files, baseName } from "./files.js";
 import { Gallery, addressOf } from "./gallery.js";
 import { Graph } from "./graph.js";
 import { GraphView } from "./graph-view.js";
+import { Library, STARTER } from "./library.js";
+import { Notice } from "./notice.js";
 import { Params } from "./params.js";
 import { KEYS, Player } from "./player.js";
 import { Report } from "./report.js";
 
-/**
- * @typedef {import("./drafts.js").Draft} Draft
- * @typedef {import("./drafts.js").Original} Original
- */
+/** @typedef {import("./drafts.js").Draft} Draft */
 
 /** How long typing must pause before the draft is checked. */
 const PAUSE_MS = 250;
-const STARTER = originalOf(
-  "new:",
-  "new.maze",
-  `# Walk from S to G. Change anything: the board follows as you type.
-puzzle "My maze"
+const NO_ROOM = "The browser has no room to keep this edit. Download the model before you leave.";
 
-param board = grid """
-    S..#...
-    .#.#.#.
-    .#...#G
-"""
-type Cell = board.cells(except: "#")
-
-var here: Cell = board.one("S")
-
-move step(d: Dir) "{d.letter}" {
-    here = (here + d)?
-}
-
-goal here == board.one("G")
-`,
-);
-
-/** @type {{opening: Original | null, trouble: string | null, gallery: import("./gallery.js").Card[]}} */
+/** @type {import("./library.js").Start} */
 const start = await (await call("start")).json();
-/** The files that were opened since the page loaded. @type {Map<string, Original>} */
-const opened = new Map();
+const library = new Library(start);
 let original = STARTER;
 let draft = original.draft;
 /** The draft that is on the board, which is the last that had no mistakes. @type {{draft: Draft, graph?: Graph}} */
 let playing = { draft };
 let pause = 0;
-const [checking, mapping, exporting] = [new Latest(), new Latest(), new Latest()];
+const [checking, mapping] = [new Latest(), new Latest()];
 
+const notice = new Notice();
+const files = new Files(notice);
 const editor = new Editor((source) => change(() => ({ source })));
-const params = new Params(change, () => pickFile("", openLevels));
+const params = new Params(change, () => files.pick("", openLevels));
 const player = new Player();
 const graphView = new GraphView(jump);
 const report = new Report();
@@ -63,31 +43,21 @@ const [title, fileName, verdict] = [html("h1"), html("h2"), html("span", { class
 const revertButton = button("Revert", revert, { title: "Drop your edits to the model" });
 const widenButton = iconButton("wide", "Widen or narrow the editor", () => document.body.classList.toggle("wide"));
 const rules = html("div", { id: "rules", class: "rules", popover: true });
-const notice = html("div", { class: "notice row", role: "alert", hidden: true });
-
-/**
- * @param {string} text
- * @param {HTMLElement} control
- */
-function tell(text, control = button("Dismiss", () => tell(""))) {
-  notice.replaceChildren(html("span", {}, ...withCode(text)), control);
-  notice.hidden = !text;
-}
-
-/** @param {unknown} error */
-function tellOf(error) {
-  for (const { message, hints } of mistakesOf(error).slice(0, 1)) tell([message, ...hints].join("; "));
-}
 
 /** @param {(draft: Draft) => Partial<Draft>} changes */
 function change(changes) {
-  draft = { ...draft, ...changes(draft) };
-  if (!save(original, draft)) tell("The browser has no room to keep this edit. Download the model before you leave.");
-  revertButton.hidden = draft.source === original.draft.source;
-  checking.begin();
-  judge("Checking…");
-  clearTimeout(pause);
+  adopt({ ...draft, ...changes(draft) });
+  if (!save(original, draft)) notice.tell(NO_ROOM);
   pause = window.setTimeout(check, PAUSE_MS);
+}
+
+/** Takes up a draft that is yet to be checked. @param {Draft} next */
+function adopt(next) {
+  draft = next;
+  revertButton.hidden = draft.source === original.draft.source;
+  checking.cancel();
+  clearTimeout(pause);
+  judge("Checking…");
 }
 
 /** @param {string} text */
@@ -131,7 +101,7 @@ async function play(sound, caption, signal) {
     left: (route) => game.graph?.left(game.graph.trail(route)[route.length]),
   };
   name(caption.title);
-  rules.replaceChildren(...paragraphs(caption.about), html("p", { class: "keys" }, KEYS));
+  showRules(caption.about);
   document.body.classList.remove("blank");
   graphView.clear("mapping…");
   report.offer(sound);
@@ -176,21 +146,17 @@ function name(text) {
   [title.textContent, document.title] = [text, `${text} · unmaze`];
 }
 
-/** @param {string} key */
-function find(key) {
-  if (start.opening && (key === "" || key === start.opening.key)) return start.opening;
-  const entry = start.gallery.find(({ entry }) => entry.name === key)?.entry;
-  if (entry) return originalOf(key, `${key}.maze`, entry.source);
-  const kept = key.startsWith(OPENED) ? saved(key)?.draft : undefined;
-  return key === STARTER.key ? STARTER : (opened.get(key) ?? (kept && originalOf(key, kept.file, kept.source)));
+/** @param {string} about */
+function showRules(about) {
+  rules.replaceChildren(...paragraphs(about), html("p", { class: "keys" }, KEYS));
 }
 
 /** Opens what the address names. */
 function navigate() {
-  const found = find(new URLSearchParams(`key=${location.hash.slice(1)}`).get("key") ?? "");
+  const found = library.find(new URLSearchParams(`key=${location.hash.slice(1)}`).get("key") ?? "");
   original = found ?? STARTER;
   const restored = restore(original);
-  tell(
+  notice.tell(
     restored.isBehind
       ? `${original.draft.file} has changed since you edited it here. Revert shows the file as it is now.`
       : "",
@@ -201,57 +167,30 @@ function navigate() {
 
 /** @param {Draft} next */
 function load(next) {
-  draft = next;
-  clearTimeout(pause);
-  mapping.begin();
+  adopt(next);
+  mapping.cancel();
   player.unload();
   document.body.classList.add("blank");
   document.body.classList.remove("stale");
-  revertButton.hidden = draft.source === original.draft.source;
-  fileName.textContent = baseName();
-  name(baseName());
+  fileName.textContent = baseName(draft);
+  name(baseName(draft));
   editor.open(draft.source);
   editor.mark([], draft.file);
   params.clear();
-  rules.replaceChildren(html("p", { class: "keys" }, KEYS));
+  showRules("");
   graphView.clear("");
   report.offer();
-  judge("Checking…");
   check();
 }
 
-function baseName() {
-  return draft.file.split(/[\\/]/).pop() ?? "";
-}
-
 function revert() {
-  if (!confirm(`Drop your edits to ${baseName()}?`)) return;
+  if (!confirm(`Drop your edits to ${baseName(draft)}?`)) return;
   save(original, { ...draft, source: original.draft.source });
   navigate();
 }
 
 function openGallery() {
-  const given = start.opening?.key.startsWith("file:")
-    ? [{ key: start.opening.key, title: start.opening.draft.file }]
-    : [];
-  const files = openedKeys().map((key) => ({ key, title: key.slice(OPENED.length), remove: () => discard(key) }));
-  gallery.open([
-    { key: STARTER.key, title: isEdited(STARTER.key) ? "Your new model" : "Write a new model" },
-    ...given,
-    ...files,
-  ]);
-}
-
-/**
- * @param {string} accept
- * @param {(file: string, text: string) => void} use
- */
-function pickFile(accept, use) {
-  const input = html("input", { type: "file", accept });
-  input.addEventListener("change", () => {
-    for (const file of input.files ?? []) textOf(file).then((text) => use(file.name, text), tellOf);
-  });
-  input.click();
+  gallery.open(library.own());
 }
 
 /** @type {(file: string, text: string) => void} */
@@ -264,38 +203,10 @@ function openLevels(file, text) {
 
 /** @type {(file: string, source: string) => void} */
 function openModel(file, source) {
-  const fresh = originalOf(OPENED + file, file, source);
-  const kept = saved(fresh.key)?.draft.source ?? source;
-  if (kept !== source && !confirm(`Replace the ${file} that is kept in this browser?`)) return;
-  opened.set(fresh.key, fresh);
-  discard(fresh.key);
-  save(fresh, fresh.draft);
-  history.pushState(null, "", addressOf(fresh.key));
+  const key = library.add(file, source);
+  if (!key) return;
+  history.pushState(null, "", addressOf(key));
   navigate();
-}
-
-/** @type {(extension: string, text: string) => void} */
-function download(extension, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  html("a", { href, download: baseName().replace(/(\.maze)?$/i, extension) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-async function exportPage() {
-  const signal = exporting.begin();
-  const stop = () => {
-    exporting.begin();
-    tell("");
-  };
-  tell("Drawing every state…", button("Cancel", stop));
-  const onProgress = (/** @type {{states: number}} */ { states }) =>
-    notice.firstElementChild?.replaceChildren(`Drawing every state: ${thousands(states)}…`);
-  try {
-    download(".html", await ask("page", draft, { signal, onProgress }));
-    tell("");
-  } catch (error) {
-    tellOf(error);
-  }
 }
 
 player.onChange = () => graphView.light(player.game?.route ?? []);
@@ -311,12 +222,12 @@ document.body.append(
       { class: "row" },
       button("Puzzles", openGallery),
       html("button", { type: "button", popovertarget: "rules" }, "Rules"),
-      button("Open…", () => pickFile(".maze,.txt", openModel), { title: "Open a .maze file" }),
-      button("Download", () => download(".maze", draft.source), { title: "Save the model as a .maze file" }),
-      button("Export page", exportPage, { title: "Save one web page that plays this puzzle offline" }),
+      button("Open…", () => files.pick(".maze,.txt", openModel), { title: "Open a .maze file" }),
+      button("Download", () => files.saveModel(draft), { title: "Save the model as a .maze file" }),
+      button("Export page", () => files.savePage(draft), { title: "Save one web page that plays this puzzle offline" }),
     ),
   ),
-  notice,
+  notice.element,
   html(
     "main",
     {},
@@ -339,4 +250,4 @@ document.body.append(
 );
 addEventListener("hashchange", navigate);
 navigate();
-if (start.trouble) tell(start.trouble);
+if (start.trouble) notice.tell(start.trouble);

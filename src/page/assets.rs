@@ -9,7 +9,7 @@ type Files = &'static [(&'static str, &'static str)];
 
 /// The modules that play a puzzle, each after those that it imports.
 pub const PLAYER: Files =
-    embedded!["dom.js", "deck.js", "board.js", "gestures.js", "game.js", "timeline.js", "player.js"];
+    embedded!["dom.js", "deck.js", "board.js", "gestures.js", "game.js", "move-list.js", "timeline.js", "player.js"];
 pub const PLAYER_STYLE: Files = embedded!["player.css"];
 /// What only the exported page has.
 pub const EXPORTED: Files = embedded!["exported.js"];
@@ -18,13 +18,18 @@ const WORKBENCH: Files = embedded![
     "api.js",
     "drafts.js",
     "editor.js",
+    "files.js",
     "gallery.js",
+    "graph-legend.js",
     "graph-paint.js",
     "graph-view.js",
     "graph.js",
     "highlight.js",
     "icon.svg",
+    "library.js",
+    "notice.js",
     "params.js",
+    "pointers.js",
     "report.js",
     "workbench.css",
     "workbench.html",

@@ -52,10 +52,37 @@ test("keys and clicks move, a trap is told, and a solution plays through", async
   await close();
 });
 
+/** @param {string} source */
+function exportedModel(source) {
+  const file = join(scratch, "model.maze");
+  writeFileSync(file, source);
+  return exported(file);
+}
+
+test("an arrow takes the shortest slide, but asks between two kinds of move", async () => {
+  const { page, close } = await exportedModel(`param board = grid "..../...."
+var me: board.cells = a1
+move slide(n in [3, 2, 1]) "slide {n}" { me = (me + right * n)? }
+move climb { me = (me + down)? }
+move fall { me = (me + down)? }
+view { disc(me, white) }`);
+  await page.keyboard.press("ArrowRight");
+  await shows(page, ".steps .now", "slide 1");
+  await page.keyboard.press("ArrowDown");
+  await shows(page, ".message", "Which one?");
+  assert.deepEqual(await page.locator(".moves button").allTextContents(), ["climb", "fall"]);
+  await close();
+});
+
+test("a white shape has an edge", async () => {
+  const { page, close } = await exportedModel("var n = 0\nview { disc([0, 0], white) }");
+  const paints = await page.locator(".stage path").evaluateAll((paths) => paths.map(({ style }) => style.cssText));
+  assert.deepEqual(paints, ["stroke: rgb(139, 148, 159);", "fill: rgb(255, 255, 255);"]);
+  await close();
+});
+
 test("a model's texts stay text", async () => {
-  const file = join(scratch, "odd.maze");
-  writeFileSync(file, MARKUP_MODEL);
-  const { page, close } = await exported(file);
+  const { page, close } = await exportedModel(MARKUP_MODEL);
   await press(page, "Hint");
   for (const selector of ["h1", ".about", ".stage text", ".moves button", ".message"])
     await shows(page, selector, MARKUP);

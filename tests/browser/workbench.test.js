@@ -115,7 +115,7 @@ scenario("Klotski's whole graph is drawn, follows a click on the board, and take
   await shows(page, ".graph .summary", "25,955 states");
   await shows(page, ".figures button", /^Shortest81 moves$/);
   await clickCell(page, 4, 2);
-  await shows(page, ".message", "Which way?");
+  await shows(page, ".message", "Which one?");
   await clickCell(page, 5, 3);
   await shows(page, ".steps .now", "b4-c5");
   const canvas = page.locator("canvas");

@@ -1,0 +1,50 @@
+// Dragging, pinching, scrolling and clicking on an element, by mouse or by touch.
+
+import { distance } from "./deck.js";
+
+/**
+ * @typedef {object} PointerListener Pixels count from the element's corner.
+ * @property {(across: number, down: number) => void} pan
+ * @property {(factor: number, pixel: number[]) => void} zoom
+ * @property {(pixel: number[]) => void} click
+ * @property {(pixel: number[] | undefined) => void} hover
+ */
+
+/** A pointer that moves farther than this drags, and does not click. */
+const SLOP = 4;
+
+/**
+ * @param {HTMLElement} element
+ * @param {PointerListener} listener
+ */
+export function followPointers(element, { pan, zoom, click, hover }) {
+  /** Where each pointer that is down was last seen. @type {Map<number, number[]>} */
+  const pointers = new Map();
+  let dragged = 0;
+  const pixelOf = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
+  const scroll = (/** @type {WheelEvent} */ event) => {
+    event.preventDefault();
+    zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), pixelOf(event));
+  };
+  element.addEventListener("wheel", scroll, { passive: false });
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    element.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, pixelOf(event));
+    dragged = pointers.size > 1 ? Infinity : 0;
+  });
+  element.addEventListener("pointermove", (event) => {
+    const [at, last] = [pixelOf(event), pointers.get(event.pointerId)];
+    if (!last) return hover(at);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    pointers.set(event.pointerId, at);
+    dragged += distance(at, last);
+    if (other) zoom(distance(at, other) / Math.max(1, distance(last, other)), other);
+    else pan(at[0] - last[0], at[1] - last[1]);
+  });
+  element.addEventListener("pointerup", (event) => {
+    if (pointers.delete(event.pointerId) && dragged <= SLOP) click(pixelOf(event));
+  });
+  element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  element.addEventListener("pointerleave", () => hover(undefined));
+}
