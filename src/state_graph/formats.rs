@@ -4,7 +4,7 @@ use super::StateGraph;
 use super::picture::Shading;
 use crate::picture::Colour;
 use crate::picture::svg::escape;
-use crate::text::clean;
+use crate::text::{clean, shortened};
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 use unmaze_search::Link;
@@ -20,6 +20,9 @@ const NODE: [(&str, &str); 7] = [
     ("colour", "string"),
 ];
 const EDGE: [(&str, &str); 3] = [("label", "string"), ("cost", "long"), ("shortest", "boolean")];
+
+/// Graphviz refuses a string of 16 KB, and a node that is some thousands of letters wide.
+const LONGEST_IN_DOT: usize = 1_000;
 
 /// A graph with the words for its moves.
 pub struct Export<'a> {
@@ -57,7 +60,8 @@ impl<'a> Export<'a> {
     pub fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
         // Graphviz reads `\N` and `&amp;` inside quotes too.
         let quoted = |text: &str| {
-            format!("\"{}\"", clean(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+            let text = shortened(text, LONGEST_IN_DOT);
+            format!("\"{}\"", clean(&text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
         };
         let attributes = |names: &[(&str, &str)], values: &[Value]| {
             let known = names.iter().zip(values).filter(|((name, _), value)| !value.is_null() && *name != "colour");

@@ -206,9 +206,12 @@ impl Drawing<'_> {
                 if is_first { &mut first } else { &mut others }.push((ends(from, link.to), label));
             }
         }
+        let reach = self.radius.max(3.0) + 3.5;
+        for at in ends(0, route[route.len() - 1]) {
+            room.take(Bounds::around([at]).grown(reach));
+        }
         first.into_iter().for_each(|(ends, label)| self.label(ends, label, true, &mut room));
         // The start is boxed, since a ring means a goal.
-        let reach = self.radius.max(3.0) + 3.5;
         self.tag(0, "start", &Outline::rectangle(Point::new(reach, reach) * 2.0, reach * 0.4), &mut room);
         if let Some(&goal) = route.last().filter(|&&last| whole.graph.is_goal(last)) {
             self.tag(goal, "goal", &Outline::disc(reach), &mut room);

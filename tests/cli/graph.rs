@@ -44,6 +44,12 @@ fn dot_is_the_default_and_quotes_its_labels() {
 }
 
 #[test]
+fn dot_cuts_a_label_that_graphviz_would_refuse() {
+    let run = on_model("graph", "var a: array[0..5999] of 0..1 = [0 for i in 0..5999]", &[]).exits(0).prints("…");
+    assert!(run.out.len() < 2_000, "{}", run.out);
+}
+
+#[test]
 fn the_extension_chooses_the_format() {
     let folder = Folder::new().with("odd.maze", HOSTILE);
     let written = |name: &str| {

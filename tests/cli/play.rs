@@ -99,7 +99,7 @@ fn without_colour_shapes_that_differ_get_different_glyphs() {
 
 #[test]
 fn a_line_between_cells_is_on_the_board() {
-    walker("grid(board); line(me, c1); disc(me)", "R\n").prints(" ●━━━━━━━╸\n1)").prints(" ·   ●━━━╸\n1)");
+    walker("grid(board); line(me, board.at(1, 3)); disc(me)", "R\n").prints(" ●━━━━━━━╸\n1)").prints(" ·   ●━━━╸\n1)");
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_view_that_draws_only_on_cells_is_on_a_grid() {
 #[test]
 fn a_blocked_move_is_refused_with_its_condition() {
     let model = "var n = 0\nmove raise \"U\" { n += 1 }\nmove lower \"D\" { require n > 0; n -= 1 }";
-    let refusal = "`D` is not available: refused by `n > 0` at test.maze:3:26\n";
+    let refusal = "`D` is not available: refused by `require n > 0` at test.maze:3:18\n";
     for line in ["D\n", "d\n", "down\n"] {
         play_model(model, line).prints(refusal);
     }

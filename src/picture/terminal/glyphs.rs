@@ -1,6 +1,7 @@
 //! Choosing characters, so that shapes that differ in the picture differ in the text.
 
-use crate::picture::{Colour, Shape};
+use crate::picture::{Colour, Shape, mosaic};
+use anstyle::Color;
 use std::collections::{BTreeMap, HashSet};
 use unmaze_lang::Figure;
 
@@ -36,7 +37,7 @@ impl Family {
             Family::OnTarget => &["▣", "◙", "◘"],
             Family::Star => &["★", "☆", "✦", "✧"],
             Family::Line => &["━"],
-            Family::Piece => &["▒", "▓", "▚", "#", "%", "="],
+            Family::Piece => &["▒", "▓", "▚", "%", "=", "+"],
             Family::Fill => &["░", ":", "~", "/", "^"],
             Family::Bracketed => &["_", "(_)", "[_]", "{_}", "<_>"],
             Family::Ringed => &["(_)", "[_]", "{_}", "<_>"],
@@ -48,8 +49,8 @@ impl Family {
 struct Look {
     /// The figure, colour and opacity, and the size where the text does not show that.
     key: (Figure, Colour, [u64; 3]),
-    /// What the text tells of those that looked so: the label, and the colour if the terminal has colours.
-    told: HashSet<(String, Option<Colour>)>,
+    /// What the text tells of those that looked so: the label, and the colour that the terminal gave them.
+    told: HashSet<(String, Option<Color>)>,
     /// The first of the family's spellings that suits it, and the one that it has.
     preferred: usize,
     spelling: usize,
@@ -93,7 +94,7 @@ impl Glyphs {
             };
             looks.push(Look { key, told: HashSet::new(), preferred, spelling: preferred, sample: None });
         }
-        if looks[at].told.insert((label.to_owned(), self.has_colour.then_some(shape.colour))) {
+        if looks[at].told.insert((label.to_owned(), nearest(shape.colour).filter(|_| self.has_colour))) {
             respell(looks, at);
         }
         self.has_run_out |= looks[at].spelling >= spellings.len();
@@ -116,8 +117,9 @@ impl Glyphs {
     pub fn legend(&self) -> Vec<String> {
         let mut entries = Vec::new();
         for looks in self.families.values().filter(|_| !self.has_run_out) {
-            for look in looks.iter().filter(|look| look.key.1 != Colour::INK) {
-                let has_rival = looks.iter().any(|other| other.key.1 != look.key.1 && other.is_rival_of(look));
+            let shapes = looks.iter().filter(|look| look.key.0 != Figure::Text);
+            for look in shapes.clone() {
+                let has_rival = shapes.clone().any(|other| other.key.1 != look.key.1 && other.is_rival_of(look));
                 let sample = look.sample.as_ref().filter(|_| has_rival);
                 entries.extend(sample.map(|sample| format!("{sample} {}", look.key.1.name())));
             }
@@ -139,4 +141,9 @@ fn respell(looks: &mut [Look], first: usize) {
         let taken: Vec<usize> = earlier.iter().filter(|it| it.is_rival_of(look)).map(|it| it.spelling).collect();
         looks[at].spelling = (look.preferred..).find(|spelling| !taken.contains(spelling)).unwrap_or_default();
     }
+}
+
+/// Ink and paper are left to the terminal.
+pub fn nearest(colour: Colour) -> Option<Color> {
+    (colour.is_fixed() || colour == Colour::MUTED).then(|| mosaic::nearest(colour.forms().0))
 }

@@ -1,8 +1,8 @@
 //! The text of a board: a spot for each cell, and between cells, spots for thin walls, lines and the gaps between pieces.
 
-use super::glyphs::{Family, Glyphs};
+use super::glyphs::{Family, Glyphs, nearest};
 use crate::picture::artist::ARROWS;
-use crate::picture::{Cell, Colour, Scene, Shape, board, mosaic};
+use crate::picture::{Cell, Colour, Scene, Shape, board};
 use anstyle::Style;
 use std::collections::HashSet;
 use unicode_width::UnicodeWidthStr;
@@ -186,11 +186,6 @@ impl Lattice {
         spot.text_by.push(shape.statement);
         self.unseen.extend(lost);
     }
-}
-
-/// Ink and paper are left to the terminal.
-fn nearest(colour: Colour) -> Option<anstyle::Color> {
-    (colour.is_fixed() || colour == Colour::MUTED).then(|| mosaic::nearest(colour.forms().0))
 }
 
 impl Spot {

@@ -42,7 +42,7 @@ fn the_screen_has_a_heading_a_board_a_menu_and_the_keys() {
     let lines = [
         "Sokoban: 1 move, last l\n",
         "████████████\n██• ■ ● · ██\n████████████\n",
-        "1) L: push left    2) r: walk right\n",
+        "1) r: walk right   2) L: push left\n",
         "arrows or a number: move · h: hint · u: undo · r: restart · q: quit",
     ];
     assert_eq!(screen(sokoban(CORRIDOR), WINDOW, &[Left]).unwrap(), lines.join("\n"));
@@ -50,7 +50,7 @@ fn the_screen_has_a_heading_a_board_a_menu_and_the_keys() {
 
 #[test]
 fn keys_move_hint_undo_restart_and_quit() {
-    shows(sokoban(CORRIDOR), &[Left, Char('1')], "Solved!");
+    shows(sokoban(CORRIDOR), &[Left, Char('2')], "Solved!");
     shows(sokoban(CORRIDOR), &[Up], "No move goes up.");
     shows(sokoban(CORRIDOR), &[Enter, Char('h')], "Hint: l: walk left  (Enter plays it)");
     shows(sokoban(CORRIDOR), &[Char('h'), Enter, Enter], "1 move, last l");
