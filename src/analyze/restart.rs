@@ -28,7 +28,10 @@ impl Puzzle {
             let redrawn = self.redrawn(state).filter(|setting| self.bears_out(setting, state, length, options));
             settings = level_settings(model, &settings, &redrawn.map_or_else(|| starts.collect(), |it| vec![it]));
         }
-        Ok(self.rules().reader()?.write(None, &settings))
+        let rules = settings.iter().fold(self.rules().clone(), |rules, it| rules.set(&it.name, &it.value));
+        let refusal = rules.model().err().and_then(|error| Some(error.mistakes().first()?.message.clone()));
+        let title = refusal.map(|refusal| format!("The model refuses this as a start: {refusal}"));
+        Ok(self.rules().reader()?.write(title.as_deref(), &settings))
     }
 
     fn bears_out(&self, setting: &Setting, state: &[Value], length: u64, options: &Options) -> bool {

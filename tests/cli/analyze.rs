@@ -91,3 +91,11 @@ fn an_unused_move_is_not_called_by_a_label_that_others_share() {
         "var n: 0..1 = 0\nmove hop(by: 1..2) \"x\" { require n + by < 2; n += by }\nmove never \"y\" { require false }";
     assert_eq!(on_model("analyze", model, &["--json"]).exits(0).json()["unused_moves"], json!(["hop(2)", "y"]));
 }
+
+#[test]
+fn a_hardest_start_that_the_model_refuses_says_so() {
+    let model = "var x: 0..3 = 2\nexpect x > 0 else \"x is 0\"\nmove step(by in [-1, 1]) { require x + by in 0..3; x += by }\ngoal x == 3";
+    on_model("analyze", model, &["--hardest"])
+        .exits(0)
+        .prints("; The model refuses this as a start: x is 0\nvar x = 0");
+}

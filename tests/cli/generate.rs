@@ -165,3 +165,17 @@ fn a_request_that_can_do_little_says_so() {
     let plan = "param plan = graph \"a-b\"\nvar n = 0\ngoal n == 0";
     on_model("generate", plan, &["--vary", "plan"]).exits(2).complains("is a graph, which cannot be varied");
 }
+
+#[test]
+fn a_count_covers_all_of_a_set_and_a_range_leaves_out_none() {
+    let model = "param s: set of 0..2 = {1}\nparam o: 0..3? = none\nvar n = 0\ngoal n == 0";
+    let found = |name: &str, args: &[&str]| {
+        let run = on_model("generate", model, &[args, &["--keep", "9", "--json"]].concat()).exits(0);
+        let mut found: Vec<String> = run.rows().iter().map(|row| row["params"][name].to_string()).collect();
+        found.sort();
+        found
+    };
+    assert_eq!(found("s", &["--vary", "s=0,2", "--count", "members=2"]), ["[0,1]", "[1,2]"]);
+    assert_eq!(found("o", &["--vary", "o=1..2"]), ["1", "2"]);
+    assert_eq!(found("o", &["--vary", "o"]).len(), 5);
+}

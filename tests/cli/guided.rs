@@ -118,3 +118,17 @@ fn check_shows_a_counterexample_to_an_invariant() {
     check(40, "n % 2 == 1").exits(2).complains("does not hold in a goal").complains("state: n = 40");
     check(40, "n % 4 == 0").exits(2).complains("a move changes this invariant").complains("move: add(");
 }
+
+#[test]
+fn a_solution_outranks_a_fault_that_is_just_as_far() {
+    let in_a_move =
+        "var x: 0..2 = 0\nmove slip costs 2 { require x == 0; x = 2 }\nmove walk costs 2 { require x == 0; x = 1 }
+        move on { require x == 2; x += 1 }\ngoal x == 1";
+    let in_the_goal = "var x: 0..2 = 0\nmove slip { x = 2 }\nmove walk { x = 1 }\ngoal 6 / (2 - x) == 6";
+    for model in [in_a_move, in_the_goal] {
+        for method in ["layers", "astar", "idastar"] {
+            on_model("solve", model, &["--search", method]).exits(0).prints("walk");
+            on_model("solve", &model.replace("x = 1", "x = 0"), &["--search", method]).exits(2).complains("x = 2");
+        }
+    }
+}

@@ -54,7 +54,8 @@ impl<'a> Cutter<'a> {
     fn value(&mut self, value: &Value, ty: &Type) -> Result<()> {
         match (value, ty.present()) {
             (_, Type::Scalar(domain)) => {
-                let (choices, is_optional) = (self.choices(domain)?, matches!(ty, Type::Optional(_)));
+                let is_ranged = matches!(&self.range, Range::Values(range) if range.kind == domain.kind);
+                let (choices, is_optional) = (self.choices(domain)?, matches!(ty, Type::Optional(_)) && !is_ranged);
                 let gene = if *value == Value::None { NONE } else { value.int() };
                 let group = self.shared_group(choices, is_optional);
                 let own = &self.genome.groups[group];
@@ -64,7 +65,13 @@ impl<'a> Cutter<'a> {
             (Value::Set(members), Type::Set(element)) if let Some(domain) = element.domain() => {
                 let (choices, group) = (self.choices(domain)?, self.shared_group(Domain::whole(Kind::Bool), false));
                 let holds = |member: i64| members.binary_search(&member).is_ok().into();
-                choices.members().try_for_each(|member| self.slot(group, Site::Member(member), holds(member)))
+                choices.members().try_for_each(|member| self.slot(group, Site::Member(member), holds(member)))?;
+                // Members outside the range stay, and a quota must count them.
+                members.iter().filter(|&&member| !choices.contains(member)).try_for_each(|&member| {
+                    self.slot(group, Site::Member(member), 1)?;
+                    self.genome.slots.last_mut().into_iter().for_each(|slot| slot.is_pinned = true);
+                    Ok(())
+                })
             }
             (Value::Grid(grid), Type::Grid(style, _)) => self.grid(grid, *style),
             (Value::List(items), ty) => {

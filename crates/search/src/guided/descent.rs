@@ -223,11 +223,13 @@ impl<'a> Descent<'a> {
     /// Looks for a goal in a new floor, and drops the nodes that have no length left.
     fn test_goals(&mut self) {
         let (space, words, threshold) = (self.quest.space, self.quest.words, self.quest.threshold());
-        let states = &self.floors.all[self.floors.depth - 1].states;
+        let Floor { nodes, states, .. } = &self.floors.all[self.floors.depth - 1];
         self.goals.clear();
+        // A solution as long as the threshold would outrank a fault there, so that fault waits for the next pass.
+        let is_hit = |(node, state): (&Node, &[u64])| space.is_goal(state).unwrap_or(node.length < threshold);
         let first = match space.goals(states, &mut self.goals) {
             Ok(()) => self.goals.first().map(|&position| position as usize),
-            Err(_) => states.chunks_exact(words).position(|state| space.is_goal(state) != Ok(false)),
+            Err(_) => nodes.iter().zip(states.chunks_exact(words)).position(is_hit),
         };
         if let Some(position) = first {
             self.note_hit(position);

@@ -1,5 +1,6 @@
 //! The useful states of one layer as they are found. They go to disk if they are too many to look up in memory.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::useful::{Counted, Useful};
@@ -16,10 +17,19 @@ const SMALL: u64 = 64 << 10;
 /// The most states that are written or read at a time.
 const PART: usize = 8192;
 
-/// States with counts, as they lie in memory, but on disk. A state may come more than once.
+/// States on disk are split by hash among this many *buckets*, so that a turn reads only its own.
+const BUCKETS: u64 = 32;
+
+/// Some states of one bucket and then their counts, as they lie in memory, but on disk.
+struct Part {
+    bucket: u64,
+    states: usize,
+    words: Spilled,
+}
+
+/// States with counts. A state may come more than once.
 pub(super) struct Overflow {
-    /// The number of states in each part, and its words: the states, then the counts.
-    parts: Vec<(usize, Spilled)>,
+    parts: Vec<Part>,
     limbs: usize,
 }
 
@@ -31,7 +41,7 @@ pub(super) enum Found {
 
 pub(super) struct Hits {
     lanes: Lockers<Counted>,
-    overflow: Mutex<Vec<(usize, Spilled)>>,
+    overflow: Mutex<Vec<Part>>,
     pub limbs: usize,
 }
 
@@ -39,6 +49,11 @@ pub(super) struct Hits {
 fn fits(context: &Context, states: usize, limbs: usize) -> bool {
     let bytes = Useful::bytes(context, states as u64, limbs);
     bytes <= SMALL || context.budget.within(bytes * 2, 2)
+}
+
+/// The hash of a hash, because a set's table and filter count on all the bits of the plain one.
+fn scatter(state: &[u64]) -> u64 {
+    hash(&[hash(state)])
 }
 
 impl Hits {
@@ -59,17 +74,24 @@ impl Hits {
         match context.spill.limit {
             _ if fits(context, states * context.lanes, self.limbs) => Ok(()),
             0 => Ok(context.budget.afford(Useful::bytes(context, states as u64, self.limbs) * 2)?),
-            _ => self.spill(context, std::mem::take(hits)),
+            _ => self.spill(context, &std::mem::take(hits)),
         }
     }
 
-    fn spill(&self, context: &Context, hits: Counted) -> Result<(), Stop> {
-        for (at, states) in hits.states.chunks(PART * context.words).enumerate() {
-            let count = states.len() / context.words;
-            let counts = &hits.counts[at * PART * self.limbs..][..count * self.limbs];
-            let bytes: Vec<u8> = states.iter().chain(counts).flat_map(|word| word.to_le_bytes()).collect();
-            let part = (count, context.spill.write(&bytes)?);
-            self.overflow.lock().unwrap().push(part);
+    fn spill(&self, context: &Context, hits: &Counted) -> Result<(), Stop> {
+        let (words, limbs) = (context.words, self.limbs);
+        let mut buckets = vec![Vec::new(); BUCKETS as usize];
+        for (at, state) in (0u32..).zip(hits.states.chunks_exact(words)) {
+            buckets[(scatter(state) % BUCKETS) as usize].push(at);
+        }
+        for (bucket, members) in (0..).zip(&buckets) {
+            for members in members.chunks(PART) {
+                let states = members.iter().flat_map(|&at| &hits.states[at as usize * words..][..words]);
+                let counts = members.iter().flat_map(|&at| &hits.counts[at as usize * limbs..][..limbs]);
+                let bytes: Vec<u8> = states.chain(counts).flat_map(|word| word.to_le_bytes()).collect();
+                let part = Part { bucket, states: members.len(), words: context.spill.write(&bytes)? };
+                self.overflow.lock().unwrap().push(part);
+            }
         }
         Ok(())
     }
@@ -80,37 +102,57 @@ impl Hits {
         if self.overflow.get_mut().unwrap().is_empty() {
             return Ok(Found::InMemory(Useful::new(context, parts, self.limbs)?));
         }
-        parts.into_iter().try_for_each(|part| self.spill(context, part))?;
-        let parts = std::mem::take(self.overflow.get_mut().unwrap());
-        Ok(Found::OnDisk(Overflow { parts, limbs: self.limbs }))
+        parts.into_iter().try_for_each(|part| self.spill(context, &part))?;
+        // Each turn of a sweep may find a state again. Left so, the copies would make ever more turns in each layer.
+        self.take_overflow().in_turns(context, |useful| self.spill(context, &useful.counted(context)))?;
+        Ok(Found::OnDisk(self.take_overflow()))
+    }
+
+    fn take_overflow(&self) -> Overflow {
+        Overflow { parts: std::mem::take(&mut self.overflow.lock().unwrap()), limbs: self.limbs }
     }
 }
 
 impl Overflow {
     /// Turns are by hash, so that all the copies of a state meet in one and become one.
     fn in_turns(&self, context: &Context, mut each: impl FnMut(&Useful) -> Result<(), Stop>) -> Result<(), Stop> {
-        let (words, limbs) = (context.words, self.limbs);
-        let total: usize = self.parts.iter().map(|(states, _)| states).sum();
-        let turns = (1..=total).find(|&turns| fits(context, total / turns, limbs)).unwrap_or(1) as u64;
-        let (mut bytes, mut part) = (Vec::new(), Vec::new());
-        for turn in 0..turns {
-            let mut chosen = Counted::default();
-            for (states, spilled) in &self.parts {
-                bytes.resize(states * (words + limbs) * 8, 0);
-                spilled.read(0, &mut bytes)?;
-                part.clear();
-                part.extend(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
-                let (states, counts) = part.split_at(states * words);
-                // The hash of a hash, because a set's table and filter count on all the bits of the plain one.
-                let is_chosen = |(_, state): &(usize, &[u64])| hash(&[hash(state)]) % turns == turn;
-                for (at, state) in states.chunks_exact(words).enumerate().filter(is_chosen) {
-                    chosen.states.extend_from_slice(state);
-                    chosen.counts.extend_from_slice(&counts[at * limbs..][..limbs]);
-                }
+        let mut sizes = [0; BUCKETS as usize];
+        self.parts.iter().for_each(|part| sizes[part.bucket as usize] += part.states);
+        let mut first = 0;
+        while first < sizes.len() {
+            let size = |end: usize| sizes[first..end].iter().sum::<usize>();
+            let end = (first + 1..=sizes.len()).rfind(|&end| fits(context, size(end), self.limbs)).unwrap_or(first + 1);
+            let turns = (1..=size(end)).find(|&turns| fits(context, size(end) / turns, self.limbs)).unwrap_or(1) as u64;
+            for turn in 0..turns {
+                let is_chosen = |state: &[u64]| turns == 1 || scatter(state) / BUCKETS % turns == turn;
+                let chosen = self.read(context, first as u64..end as u64, is_chosen)?;
+                each(&Useful::new(context, vec![chosen], self.limbs)?)?;
             }
-            each(&Useful::new(context, vec![chosen], limbs)?)?;
+            first = end;
         }
         Ok(())
+    }
+
+    fn read(
+        &self,
+        context: &Context,
+        buckets: Range<u64>,
+        is_chosen: impl Fn(&[u64]) -> bool,
+    ) -> Result<Counted, Stop> {
+        let (words, limbs) = (context.words, self.limbs);
+        let (mut chosen, mut bytes, mut all) = (Counted::default(), Vec::new(), Vec::new());
+        for part in self.parts.iter().filter(|part| buckets.contains(&part.bucket)) {
+            bytes.resize(part.states * (words + limbs) * 8, 0);
+            part.words.read(0, &mut bytes)?;
+            all.clear();
+            all.extend(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+            let (states, counts) = all.split_at(part.states * words);
+            for (at, state) in states.chunks_exact(words).enumerate().filter(|(_, state)| is_chosen(state)) {
+                chosen.states.extend_from_slice(state);
+                chosen.counts.extend_from_slice(&counts[at * limbs..][..limbs]);
+            }
+        }
+        Ok(chosen)
     }
 }
 

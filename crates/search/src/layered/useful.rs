@@ -102,6 +102,15 @@ impl Useful {
         &self.states
     }
 
+    /// Each state once, with its count.
+    pub fn counted(&self, context: &Context) -> Counted {
+        let states = self.states.chunks_exact(context.words);
+        Counted {
+            counts: states.flat_map(|state| self.get(state)).flatten().copied().collect(),
+            states: self.states.clone(),
+        }
+    }
+
     /// The states of `pile` that are here.
     pub fn among(&self, context: &Context, pile: &Pile) -> Result<Vec<u64>, Stop> {
         let (words, common) = (context.words, Mutex::new(Vec::new()));
