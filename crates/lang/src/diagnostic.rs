@@ -71,6 +71,16 @@ pub(crate) fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The start of `text`, as much as a hint has room for.
+pub(crate) fn shortened(text: &str) -> String {
+    const MOST: usize = 40;
+    let start: String = text.chars().take(MOST).take_while(|&letter| letter != '\n' && letter != '\r').collect();
+    if start.len() == text.len() {
+        return start;
+    }
+    format!("{} …", start.rsplit_once(' ').map_or(start.as_str(), |(whole_words, _)| whole_words))
+}
+
 /// The known name that `name` is most likely a slip for, if any is close.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 100;

@@ -320,7 +320,7 @@ pub enum Op {
     Less,
     Equal,
     Not,
-    /// The operand, if it is a value of the result's type; else an error.
+    /// The first operand, if it is a value of the result's type; else an error, which any further operands word.
     Fit,
     /// The operand, which is known to be a value of the result's type.
     Same,

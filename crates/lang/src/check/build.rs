@@ -5,6 +5,7 @@ use crate::data::Value;
 use crate::diagnostic::Span;
 use crate::tree::{Expr, Form, Op, Place, Slot};
 use crate::types::Type;
+use std::ops::RangeInclusive;
 
 pub(super) fn value(value: Value, ty: Type, span: Span) -> Expr {
     Expr { form: Form::Value(value), ty, span }
@@ -71,6 +72,17 @@ pub(super) fn is_none(optional: Expr) -> Expr {
 pub(super) fn retyped(expr: Expr, ty: Type) -> Expr {
     let span = expr.span;
     if expr.ty == ty { expr } else { apply(Op::Same, [expr], ty, span) }
+}
+
+pub(super) fn length(whole: Expr) -> Expr {
+    let span = whole.span;
+    apply(Op::Len, [whole], Type::INT, span)
+}
+
+/// The `number`, if it is `allowed`; else an error that shows the pieces of `complaint`.
+pub(super) fn bounded(number: Expr, allowed: RangeInclusive<u64>, complaint: &[Expr], span: Span) -> Expr {
+    let ty = Type::range(*allowed.start() as i64, *allowed.end() as i64);
+    apply(Op::Fit, [&[number], complaint].concat(), ty, span)
 }
 
 pub(super) fn field(record: Expr, position: usize) -> Expr {

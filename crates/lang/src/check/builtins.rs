@@ -1,5 +1,6 @@
 //! Built-in functions. Apart from those that gather a `for`, `f(x, y)` and `x.f(y)` are the same.
 
+use super::cells::BLANK_GRID;
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::syntax::ast::{self, Argument, Declared, Name};
@@ -8,7 +9,10 @@ use crate::types::{Kind, Type};
 
 const GATHERERS: [&str; 8] = ["all", "any", "sum", "count", "min", "max", "first", "union"];
 const OF_NUMBERS: [&str; 4] = ["abs", "sign", "min", "max"];
-const OF_LISTS: [&str; 7] = ["len", "reverse", "sorted", "distinct", "position", "join", "last"];
+const OF_LISTS: [&str; 9] =
+    ["len", "reverse", "sorted", "distinct", "position", "join", "first", "last", "without_last"];
+const OF_ENUMS: [&str; 5] = ["next", "previous", "position", "min", "max"];
+const OF_GRAPHS: [&str; 1] = ["fact"];
 const OF_TEXTS: [&str; 6] = ["len", "upper", "lower", "letters", "words", "number"];
 
 /// The built-ins whose first argument is a `ty`.
@@ -17,13 +21,14 @@ fn methods_of(ty: &Type) -> &'static [&'static str] {
         (_, Some(Kind::Int)) => &OF_NUMBERS,
         (_, Some(Kind::Text)) => &OF_TEXTS,
         (Type::Array(_) | Type::List(..), _) => &OF_LISTS,
-        (_, Some(Kind::Enum(_))) if !super::cells::is_offset(ty) => &["min", "max"],
+        (_, Some(Kind::Enum(_))) if !super::cells::is_offset(ty) => &OF_ENUMS,
+        _ if ty.is_graph() => &OF_GRAPHS,
         _ => super::cells::methods_of(ty),
     }
 }
 
 fn every_builtin<'w>() -> impl Iterator<Item = &'w str> {
-    let groups: [&[&str]; 4] = [&GATHERERS, &OF_NUMBERS, &OF_LISTS, &OF_TEXTS];
+    let groups: [&[&str]; 7] = [&GATHERERS, &OF_NUMBERS, &OF_LISTS, &OF_TEXTS, &OF_ENUMS, &OF_GRAPHS, &[BLANK_GRID]];
     groups.into_iter().chain(super::cells::METHODS).flatten().copied()
 }
 
@@ -33,6 +38,9 @@ impl Checker<'_> {
             return figure;
         }
         let word = name.text.as_str();
+        if word == BLANK_GRID {
+            return self.blank_grid(arguments, span);
+        }
         let is_known = every_builtin().any(|known| known == word);
         let (is_gatherer, is_of_numbers) = (GATHERERS.contains(&word), OF_NUMBERS.contains(&word));
         let (first, rest) = match arguments {
@@ -95,7 +103,16 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn no_member(&mut self, ty: &Type, name: &Name) -> Expr {
+    /// Reports an assignment to `name`, which is no field of a `ty`.
+    pub(super) fn no_field(&mut self, ty: &Type, name: &Name) -> Expr {
+        if !methods_of(ty).contains(&name.text.as_str()) {
+            return self.no_member(ty, name);
+        }
+        let error = Diagnostic::new(name.span, format!("`{}` gives a value, and cannot be assigned to", name.text));
+        self.fail(error.hint("only a variable, an element, a slice or a field can"))
+    }
+
+    fn no_member(&mut self, ty: &Type, name: &Name) -> Expr {
         if *ty == Type::Unknown {
             return self.broken(name.span);
         }
@@ -158,10 +175,16 @@ impl Checker<'_> {
             }
             "sorted" => self.operation(Op::Sorted, call, &[], ty),
             "distinct" => self.operation(Op::Distinct, call, &[], Type::list(element)),
-            "last" => {
-                let reversed = self.operation(Op::Reverse, call, &[], Type::list(element.clone()));
-                build::apply(Op::Index, [reversed, build::int(0, span)], element, span)
+            "first" | "last" | "without_last" => {
+                let whole = self.operation(Op::Same, call, &[], ty);
+                if whole.ty == Type::Unknown { whole } else { self.at_end(whole, word, span) }
             }
+            "next" | "previous" | "position" if let Some(kind) = ty.kind() => {
+                let value = self.operation(Op::Same, call, &[], ty.clone());
+                self.of_enum_value(value, kind, word)
+            }
+            "toggled" => self.toggled(call),
+            "fact" => self.fact(call),
             "position" => {
                 let index = if let Type::Array(array) = &ty { array.index.clone() } else { Type::INT };
                 self.operation(Op::Position, call, &[("of", element.widened())], index)
@@ -174,6 +197,21 @@ impl Checker<'_> {
             "number" => self.operation(Op::Number, call, &[], Type::INT.optional()),
             _ => self.spatial(call),
         }
+    }
+
+    /// The members of one set or the other, but not of both.
+    fn toggled(&mut self, Call { whole, name, arguments, span }: Call) -> Expr {
+        let [other] = arguments else { return self.error(span, "`toggled` takes a set and the set to toggle in it") };
+        self.refuse_name(name, other);
+        let other = self.value(&other.value, Some(&whole.ty));
+        let Some(ty @ Type::Set(_)) = whole.ty.join(&other.ty).filter(|_| other.ty != Type::Unknown) else {
+            return self.unlike_collection(&whole.ty, &other);
+        };
+        let mut statements = Vec::new();
+        let sets = [whole, other].map(|set| self.keep(set, &mut statements));
+        let parts = [Op::Union, Op::Intersection].map(|op| build::apply(op, sets.clone(), ty.clone(), span));
+        statements.push(build::apply(Op::Difference, parts, ty, span));
+        build::block(statements, span)
     }
 
     fn extreme(&mut self, call: Call) -> Expr {

@@ -13,7 +13,9 @@ impl Checker<'_> {
     pub(super) fn member(&mut self, whole: &ast::Expr, name: &Name, arguments: &[Argument], span: Span) -> Expr {
         if let Some(ty) = self.named_type(whole) {
             if !arguments.is_empty() && ty != Type::Unknown {
-                return self.error(span, "a value of an enum cannot be called");
+                let error =
+                    Diagnostic::new(span, format!("the type `{}` has nothing to call", self.source_at(whole.span)));
+                return self.fail(error.hint("an enum's value `v` has `v.position`, `v.next` and `v.previous`"));
             }
             return self.qualified(&ty, whole.span, name);
         }

@@ -2,26 +2,28 @@
 
 use super::builtins::Call;
 use super::{Checker, build};
-use crate::data::{DIRECTIONS, Shape, Style, Value};
+use crate::data::{DIRECTIONS, Grid, Shape, Style, Value};
 use crate::diagnostic::Span;
-use crate::syntax::ast::Operator;
-use crate::tree::{Expr, Form, Op};
+use crate::limits;
+use crate::syntax::ast::{Argument, Operator};
+use crate::tree::{Clause, Expr, Fold, Form, Op, Source};
 use crate::types::{Kind, Type};
 use std::sync::Arc;
 
 const OF_GRIDS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall", "step"];
-const OF_CELLS: &[&str] = &["row", "column", "mirrored", "flipped", "transposed", "flood", "min", "max"];
+const OF_CELLS: &[&str] = &["row", "column", "neighbours", "mirrored", "flipped", "transposed", "flood", "min", "max"];
 const OF_DIRECTIONS: &[&str] = &["opposite", "turned_left", "turned_right", "rows", "columns", "letter", "min", "max"];
-const OF_CELL_SETS: &[&str] = &["len", "flood"];
+const OF_CELL_SETS: &[&str] = &["len", "toggled", "flood"];
+pub(super) const BLANK_GRID: &str = "blank_grid";
 /// The symbols of cells that `step` does not enter.
 const BLOCKS: [&str; 2] = ["#", "█"];
-pub(super) const METHODS: [&[&str]; 3] = [OF_GRIDS, OF_CELLS, OF_DIRECTIONS];
+pub(super) const METHODS: [&[&str]; 4] = [OF_GRIDS, OF_CELLS, OF_DIRECTIONS, OF_CELL_SETS];
 
 pub(super) fn methods_of(ty: &Type) -> &'static [&'static str] {
     match (ty, ty.kind()) {
         (Type::Grid(..), _) => OF_GRIDS,
         (Type::Set(element), _) if shape_of(element).is_some() => OF_CELL_SETS,
-        (Type::Set(_), _) => &["len"],
+        (Type::Set(_), _) => &["len", "toggled"],
         (_, Some(Kind::Cell(_))) => OF_CELLS,
         (_, Some(kind)) if kind.is_direction() => OF_DIRECTIONS,
         _ => &[],
@@ -159,6 +161,7 @@ impl Checker<'_> {
         }
         let whole = self.operation(Op::Same, call, &[], ty.clone());
         match shape_of(&ty) {
+            _ if whole.ty == Type::Unknown => whole,
             Some(shape) => self.with(whole, span, |checker, cell| checker.of_cell(&cell, name, shape, span)),
             None => self.of_direction(whole, name),
         }
@@ -209,10 +212,39 @@ impl Checker<'_> {
         match name {
             "row" => from_one(row, shape.height),
             "column" => from_one(column, shape.width),
+            "neighbours" => self.neighbours(cell, span),
             "mirrored" => cell_at([row, reflected(column, shape.width)], shape, span),
             "flipped" => cell_at([reflected(row, shape.height), column], shape, span),
             _ if shape.width == shape.height => cell_at([column, row], shape, span),
             _ => self.error(span, "only the cells of a square grid can be transposed"),
+        }
+    }
+
+    fn neighbours(&mut self, cell: &Expr, span: Span) -> Expr {
+        let side = self.new_local();
+        let step = self.offset(build::read_local(side, Type::dir(), span));
+        let next = build::apply(Op::Step, [cell.clone(), step], cell.ty.clone().optional(), span);
+        let clauses =
+            vec![Clause::For(side, Source::Type(Type::dir())), Clause::If(build::not(build::is_none(next.clone())))];
+        let form = Form::Fold(Fold::Set, clauses, Box::new(build::retyped(next, cell.ty.clone())));
+        Expr { form, ty: Type::set(cell.ty.clone()), span }
+    }
+
+    /// A grid of dots. Its size is a part of its type, and so must be known now.
+    pub(super) fn blank_grid(&mut self, arguments: &[Argument], span: Span) -> Expr {
+        let side = Type::range(1, limits::ELEMENTS as i64);
+        let parameters = ["rows", "columns"].map(|name| (name.to_owned(), side.clone()));
+        let size = self.constant(|checker| match checker.arguments(BLANK_GRID, &parameters, arguments, span) {
+            Some(sides) => build::apply(Op::MakeList, sides, Type::row(2, side), span),
+            None => checker.broken(span),
+        });
+        let Some((size, _)) = size else { return self.broken(span) };
+        match Shape::of(size.items()[1].int() as usize, size.items()[0].int() as usize) {
+            Ok(shape) => {
+                let grid = Grid { shape, symbols: vec!['.' as i64; shape.area() as usize], walls: Vec::new() };
+                self.drawn(Style::Grid, Value::Grid(grid.into()), span)
+            }
+            Err(message) => self.error(span, message),
         }
     }
 

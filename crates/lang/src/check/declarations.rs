@@ -6,7 +6,7 @@ use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::check_permutations;
 use crate::limits;
-use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Role};
+use crate::syntax::ast::{self, Caption, Declared, Name, Node, Piece, Purpose, Role};
 use crate::tree::{Body, Constant, Expectation, Notation, Variable};
 use crate::types::{Enum, Kind, Record, Type};
 use std::sync::Arc;
@@ -24,7 +24,9 @@ impl Checker<'_> {
             Declared::Type { ty, .. } => return Some(self.ty(ty)).filter(|ty| *ty != Type::Unknown).map(Global::Type),
             Declared::Enum { name, values } => return self.enumeration(name, values),
             Declared::Record { name, fields } => return self.record(name, fields),
-            Declared::Function { draws, .. } => return self.function(index, !draws).map(Global::Function),
+            Declared::Function { purpose, .. } => {
+                return self.function(index, *purpose != Purpose::Draws).map(Global::Function);
+            }
             Declared::Move(rule) => self.move_rule(rule)?,
             Declared::Symmetry { name, body } => self.symmetry(name, body),
             Declared::Goal(condition) => {

@@ -5,8 +5,8 @@ use super::{Checker, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Name, Node};
-use crate::tree::{Expr, Form};
-use crate::types::{Kind, Type};
+use crate::tree::{Expr, Form, Op};
+use crate::types::{Domain, Kind, Type};
 
 impl Checker<'_> {
     /// The enum value or cell of this kind that is called `name`.
@@ -59,6 +59,23 @@ impl Checker<'_> {
             let error = Diagnostic::new(name.span, format!("`{}` has no value `{}`", self.source_at(whole), name.text));
             let own = ty.values().map(|value| values.names[value.int() as usize].as_str());
             self.fail(error.suggest(&name.text, own))
+        })
+    }
+
+    /// `value.next`, `value.previous` or `value.position`, as `name` says. They go by the whole enum.
+    pub(super) fn of_enum_value(&mut self, value: Expr, kind: &Kind, name: &str) -> Expr {
+        let (span, last) = (value.span, Domain::whole(kind.clone()).high);
+        let position = build::retyped(value, Type::range(0, last));
+        let (end, step) = match name {
+            "next" => (last, 1),
+            "previous" => (0, -1),
+            _ => return position,
+        };
+        self.with(position, span, |_, position| {
+            let is_at_end = build::test(Op::Equal, position.clone(), build::int(end, span), span);
+            let (beside, ty) =
+                (build::arithmetic(Op::Add, position, build::int(step, span), span), Type::whole(kind.clone()));
+            build::branch(is_at_end, build::none(span), build::retyped(beside, ty.clone()), ty.optional(), span)
         })
     }
 

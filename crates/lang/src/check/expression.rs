@@ -20,6 +20,9 @@ impl Checker<'_> {
         if expr.ty != Type::Nothing {
             return expr;
         }
+        if self.frame.is_meant_as_action {
+            return self.broken(ast.span);
+        }
         let mut last = ast;
         while let Node::Block(statements) = &last.node
             && let Some(inner) = statements.last()
@@ -28,6 +31,8 @@ impl Checker<'_> {
         }
         let hint = match last.node {
             Node::If(..) => "an `if` gives a value only if it ends in `else`",
+            Node::Require(_) => "a block's value is its last expression; statements that give none make an `action`",
+            Node::Call(..) => "a call of an action, or one that draws, stands as a statement of its own",
             _ => "a block's value is its last expression",
         };
         self.fail(Diagnostic::new(last.span, "this gives no value, but one is needed").hint(hint))
@@ -114,6 +119,10 @@ impl Checker<'_> {
             Node::While(condition, body) => {
                 let parts = [self.expect(condition, &Type::BOOL), self.statement(body)];
                 Expr { form: Form::While(Box::new(parts)), ty: Type::Nothing, span }
+            }
+            Node::OpenRange { .. } => {
+                let error = Diagnostic::new(span, "this range needs both its ends");
+                self.fail(error.hint("only a part of a list may leave one out, as in `s[1..]`"))
             }
             Node::Range { .. } | Node::Container(..) => {
                 let error = Diagnostic::new(span, "this is a type, but a value is needed here");

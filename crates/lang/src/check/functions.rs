@@ -1,17 +1,26 @@
-//! A model's own functions.
+//! A model's own functions, actions and parts of views.
 
 use super::names::Global;
 use super::{Checker, Frame, Powers, Uses};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Argument, Declared};
-use crate::tree::{Expr, Form, Function};
+use crate::syntax::ast::{Argument, Declared, Purpose};
+use crate::tree::{Body, Expr, Form, Function};
 use crate::types::Type;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+/// What a call runs.
+#[derive(Clone)]
+enum Code {
+    /// One of the rules' functions.
+    Function(usize),
+    /// The statements of an action; absent while they are being checked.
+    Action(Option<Rc<Body>>),
+}
+
 #[derive(Clone)]
 pub(super) struct Signature {
-    index: usize,
+    code: Code,
     parameters: Vec<(String, Type)>,
     /// Absent while a function that does not state it is being checked.
     result: Option<Type>,
@@ -24,29 +33,33 @@ pub(super) struct Signature {
 impl Checker<'_> {
     /// Checks the function at `declaration`. Unless it `refuses`, a `?` on `none` in it is an error.
     pub(super) fn function(&mut self, declaration: usize, refuses: bool) -> Option<Rc<Signature>> {
-        let Declared::Function { name, parameters: names, result, body: ast, draws } =
+        let Declared::Function { name, parameters: names, result, body: ast, purpose } =
             &self.syntax.declarations[declaration].kind
         else {
             return None;
         };
         let parameters = self.typed_names(names);
-        let result = if *draws { Some(Type::Nothing) } else { result.as_ref().map(|ty| self.ty(ty)) };
-        let index = self.rules.functions.len();
-        self.rules.functions.push(Function { body: None });
-        let signature = Signature { index, parameters, result, uses: None, outside_moves: OnceCell::new() };
+        let (gives, acts) = (*purpose == Purpose::Gives, *purpose == Purpose::Acts);
+        let result = if gives { result.as_ref().map(|ty| self.ty(ty)) } else { Some(Type::Nothing) };
+        let code = if acts { Code::Action(None) } else { Code::Function(self.rules.functions.len()) };
+        self.rules.functions.extend((!acts).then_some(Function { body: None }));
+        let mut signature = Signature { code, parameters, result, uses: None, outside_moves: OnceCell::new() };
         self.globals[declaration] = Global::Function(Rc::new(signature.clone()));
         self.frame.locals = 0;
         for ((name, _), (_, ty)) in names.iter().zip(&signature.parameters) {
             self.declare(name, ty.clone(), false);
         }
-        let (body, uses) = self.body(Powers { stores: false, refuses }, |checker| match draws {
-            true => checker.statement(ast),
-            false => checker.typed_or_not(ast, signature.result.as_ref()),
+        let (body, uses) = self.body(Powers { stores: acts, refuses }, |checker| match gives {
+            true => checker.typed_or_not(ast, signature.result.as_ref()),
+            false => checker.statement(ast),
         });
         let uses = Uses { local: None, is_broken: uses.is_broken || self.frame.uses.is_broken, ..uses };
         let result = signature.result.clone().unwrap_or_else(|| body.expr.ty.clone());
         self.within_limits(&result, name.span);
-        self.rules.functions[index].body = Some(body);
+        match &mut signature.code {
+            Code::Function(index) => self.rules.functions[*index].body = Some(body),
+            Code::Action(statements) => *statements = Some(Rc::new(body)),
+        }
         Some(Rc::new(Signature { result: Some(result), uses: Some(uses), ..signature }))
     }
 
@@ -75,14 +88,25 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let arguments = self.arguments(name, &signature.parameters, arguments, span);
-        if signature.result == Some(Type::Nothing) && !self.is_in_view() {
-            return self.only_in_view(name, span);
+        match signature.code {
+            Code::Action(_) if !self.frame.powers.stores => return self.misplaced_action(name, span),
+            Code::Action(None) => {
+                let error = Diagnostic::new(span, format!("`{name}` calls itself, directly or not, and no action may"));
+                return self.fail(error.hint("repeat its statements with `for` or `while`"));
+            }
+            Code::Function(_) if signature.result == Some(Type::Nothing) && !self.is_in_view() => {
+                return self.only_in_view(name, span);
+            }
+            _ => {}
         }
         if !self.frame.powers.refuses && signature.uses.as_ref().is_some_and(|uses| uses.refuses && !uses.is_broken) {
             let Some(twin) = self.outside_moves(name, &signature, span) else {
                 let error =
                     Diagnostic::new(span, format!("`{name}` has a `require`, and there is no move here to refuse"));
-                return self.fail(error.hint("let it give a `bool` or `none` instead"));
+                return self.fail(error.hint(match signature.code {
+                    Code::Function(_) => "let it give a `bool` or `none` instead",
+                    Code::Action(_) => "a symmetry turns every state into another; put the `require` in the moves",
+                }));
             };
             signature = twin;
         }
@@ -109,9 +133,12 @@ impl Checker<'_> {
         let Some(ty) = signature.result.clone() else {
             return self.error(span, "a function that calls itself must state its result, as in `-> int`");
         };
-        match arguments {
-            Some(arguments) => Expr { form: Form::Call(signature.index, arguments), ty, span },
-            None => self.broken(span),
+        match (&signature.code, arguments) {
+            (Code::Function(index), Some(arguments)) => Expr { form: Form::Call(*index, arguments), ty, span },
+            (Code::Action(Some(action)), Some(arguments)) if !self.has_given_up => {
+                self.expansion(action, arguments, span)
+            }
+            _ => self.broken(span),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Names and values that people use out of habit from other languages, and what to tell them.
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::syntax::ast::Declared;
 use crate::tree::{Expr, Form};
 use crate::types::{Kind, Type};
@@ -20,7 +20,9 @@ impl Checker<'_> {
     pub(super) fn habit(&self, name: &str) -> Option<&'static str> {
         let mut declarations = self.syntax.declarations.iter();
         if declarations.any(|declaration| matches!(&declaration.kind, Declared::Move(rule) if rule.name.text == name)) {
-            return Some("that is the name of a move, which only the search can make; a `fn` can be called");
+            return Some(
+                "that is the name of a move, which only the search can make; a `fn` or an `action` can be called",
+            );
         }
         Some(match name {
             "True" | "TRUE" => "did you mean `true`?",
@@ -74,6 +76,21 @@ impl Checker<'_> {
             _ => None,
         };
         self.misfit(&format!("`{}`", self.describe(wanted)), found, hint)
+    }
+
+    /// Reports that `found` cannot be combined with a `collection`.
+    pub(super) fn unlike_collection(&mut self, collection: &Type, found: &Expr) -> Expr {
+        let (element, brackets) = match collection {
+            _ if found.ty.is_vague() => return self.unlike(collection, found),
+            Type::Set(element) => (&**element, ['{', '}']),
+            _ => (collection.part(0), ['[', ']']),
+        };
+        if !element.accepts(&found.ty) {
+            return self.unlike(collection, found);
+        }
+        let hint =
+            format!("for one element, write `{}{}{}`", brackets[0], shortened(self.source_at(found.span)), brackets[1]);
+        self.misfit(&format!("`{}`", self.describe(collection)), found, Some(&hint))
     }
 
     /// Whether `found` is a plain value after `or`, as in `x == a or b`.

@@ -1,10 +1,12 @@
-//! Elements and parts of arrays, lists, grids and texts.
+//! Elements of arrays, lists, grids and texts.
 
+use super::slices::Ends;
 use super::{Checker, build};
-use crate::diagnostic::Span;
-use crate::syntax::ast::{self, Node};
+use crate::data::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast;
 use crate::tree::{Expr, Form, Op};
-use crate::types::{Domain, Kind, Type};
+use crate::types::{Kind, Type};
 
 impl Checker<'_> {
     pub(super) fn index(&mut self, whole: &ast::Expr, index: &ast::Expr, span: Span) -> Expr {
@@ -12,8 +14,7 @@ impl Checker<'_> {
         if whole.ty.kind() == Some(&Kind::Text) {
             let letters = build::apply(Op::Letters, [whole], Type::list(Type::TEXT), span);
             let part = self.part(letters, index, span);
-            let is_slice = matches!(index.node, Node::Range { .. });
-            return if is_slice {
+            return if Ends::of(index).is_some() {
                 build::apply(Op::Join, [part, self.literal_text("", span)], Type::TEXT, span)
             } else {
                 part
@@ -23,14 +24,14 @@ impl Checker<'_> {
     }
 
     fn part(&mut self, whole: Expr, index: &ast::Expr, span: Span) -> Expr {
-        if let Node::Range { low, high, inclusive } = &index.node {
-            return self.slice(whole, [low, high], *inclusive, span);
+        if let Some(ends) = Ends::of(index) {
+            return self.slice(whole, ends, span);
         }
         let Some((wanted, ty)) = self.indexing(&whole.ty, whole.span) else {
             self.value(index, Some(&Type::Unknown));
             return self.broken(span);
         };
-        let index = self.value(index, Some(&wanted));
+        let index = self.written_index(&whole, index, &wanted);
         let element = |checker: &mut Self, index: Expr| {
             let index = checker.index_of(index, &wanted);
             build::apply(Op::Index, [whole, index], ty, span)
@@ -38,6 +39,24 @@ impl Checker<'_> {
         // A step off the board leads to no cell, and so to no element.
         let is_step = matches!(index.ty.present().kind(), Some(Kind::Cell(_))) && wanted.domain().is_some();
         if is_step { self.if_present(index, span, element) } else { element(self, index) }
+    }
+
+    /// Checks an index into `whole`, and refuses one that is meant to count from the end.
+    pub(super) fn written_index(&mut self, whole: &Expr, ast: &ast::Expr, wanted: &Type) -> Expr {
+        let index = self.value(ast, Some(wanted));
+        let is_from_end = matches!(index.form, Form::Value(Value::Int(..0)))
+            && wanted
+                .domain()
+                .is_some_and(|domain| domain.kind == Kind::Int && domain.low >= 0 || *wanted == Type::INT);
+        if !is_from_end {
+            return index;
+        }
+        let hint = match whole.form {
+            Form::Apply(Op::Letters, _) => "the last letter of a text `t` is `t.letters.last`",
+            _ => "the last element of `s` is `s.last`, and the one before it `s[len(s) - 2]`",
+        };
+        let hint = if whole.ty.is_list() { hint } else { "the last element of `s` is `s.last`" };
+        self.fail(Diagnostic::new(ast.span, "an index does not count from the end").hint(hint))
     }
 
     /// What a value of `ty` is indexed by, and what it holds.
@@ -59,23 +78,5 @@ impl Checker<'_> {
             Type::Scalar(_) if wanted.accepts(&index.ty) => index,
             _ => self.coerce(index, wanted),
         }
-    }
-
-    fn slice(&mut self, whole: Expr, ends: [&ast::Expr; 2], inclusive: bool, span: Span) -> Expr {
-        let first = match &whole.ty {
-            Type::Array(array)
-                if let Some(Domain { kind: Kind::Int, low, listed: None, .. }) = array.index.domain() =>
-            {
-                *low
-            }
-            Type::List(..) => 0,
-            _ => return self.mismatch("a list, or an array indexed by a range", &whole),
-        };
-        let shifts = [first, first.saturating_sub(inclusive.into())];
-        let [low, high] = [0, 1].map(|end| {
-            build::arithmetic(Op::Subtract, self.expect(ends[end], &Type::INT), build::int(shifts[end], span), span)
-        });
-        let ty = Type::list(whole.ty.part(0).clone());
-        build::apply(Op::Slice, [whole, low, high], ty, span)
     }
 }

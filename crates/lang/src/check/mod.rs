@@ -13,6 +13,7 @@
 //! | premise | A value from params that went into a type or a fixed text |
 //! | broken | Has a mistake that is already reported, and so must not run |
 
+mod actions;
 mod build;
 mod builtins;
 mod calls;
@@ -23,6 +24,7 @@ mod control;
 mod declarations;
 mod enums;
 mod expression;
+mod facts;
 mod functions;
 mod guidance;
 mod habits;
@@ -33,6 +35,7 @@ mod names;
 mod operators;
 mod scope;
 mod settings;
+mod slices;
 mod statement;
 mod types;
 mod view;
@@ -82,6 +85,8 @@ struct Frame<'a> {
     scope: Scope,
     locals: usize,
     uses: Uses,
+    /// Whether it has tried to change the state and may not. Then it was not meant to give a value either.
+    is_meant_as_action: bool,
 }
 
 /// What a body may do besides giving a value.

@@ -5,8 +5,26 @@ use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::ast::{self, Name};
-use crate::tree::{Expr, Move, Op, Parameter, Symmetry};
+use crate::tree::{Body, Expr, Move, Op, Parameter, Symmetry};
 use crate::types::Type;
+
+/// A body that may refuse the move, and stores nothing.
+const TESTS: Powers = Powers { stores: false, refuses: true };
+
+/// `body`, after the `filters` that have not run yet.
+fn after(filters: &mut Vec<Body>, mut body: Body) -> Body {
+    if filters.is_empty() {
+        return body;
+    }
+    let (mut statements, span) = (Vec::new(), body.expr.span);
+    for filter in filters.drain(..) {
+        body.params.extend(filter.params);
+        body.reads_state |= filter.reads_state;
+        statements.push(filter.expr);
+    }
+    statements.push(body.expr);
+    Body { expr: build::block(statements, span), ..body }
+}
 
 impl Checker<'_> {
     pub(super) fn move_rule(&mut self, rule: &ast::Move) -> Option<()> {
@@ -14,13 +32,18 @@ impl Checker<'_> {
         self.all_differ(rule.parameters.iter().map(|parameter| &parameter.name));
         // Arguments are the first locals, whatever locals their sets need.
         self.frame.locals = rule.parameters.len();
-        let mut parameters = Vec::new();
+        let (mut parameters, mut filters) = (Vec::new(), Vec::new());
         for (index, written) in rule.parameters.iter().enumerate() {
             let name = written.name.text.clone();
             let unknown = || Parameter { name: name.clone(), ty: Type::Unknown, listed: None, within: None };
-            let parameter = self.parameter(written).unwrap_or_else(unknown);
+            let mut parameter = self.parameter(written).unwrap_or_else(unknown);
+            // A later parameter's set may rely on what the filters before it ask.
+            parameter.within = parameter.within.map(|within| after(&mut filters, within));
             self.frame.scope.push(super::Local { name, index, ty: parameter.ty.clone(), is_let: false });
             parameters.push(parameter);
+            if let Some(filter) = &written.filter {
+                filters.push(self.body(TESTS, |checker| checker.requirement(filter, filter.span)).0);
+            }
         }
         let label = |checker: &mut Self| match &rule.label {
             Some(label) => checker.value(label, None),
@@ -30,6 +53,7 @@ impl Checker<'_> {
         let says = rule.says.as_ref().map(|says| self.pure_body(says, &Type::TEXT));
         let cost = rule.costs.as_ref().map(|cost| self.pure_body(cost, &Type::range(0, u32::MAX.into())));
         let body = self.body(Powers { stores: true, refuses: true }, |checker| checker.statement(&rule.body)).0;
+        let body = after(&mut filters, body);
         let first = self.rules.moves.last().map_or(0, |last| last.first + last.count);
         let count = parameters.iter().fold(1u64, |product, parameter| product.saturating_mul(parameter.count()));
         if count.saturating_add(first.into()) > limits::MOVE_INSTANCES {
@@ -51,7 +75,7 @@ impl Checker<'_> {
         if !written.is_member || self.is_type_or_range(ast) {
             return Some(Parameter { name, ty: self.finite_type(ast, ROLE)?, listed: None, within: None });
         }
-        let (within, uses) = self.body(Powers { stores: false, refuses: true }, |checker| checker.value(ast, None));
+        let (within, uses) = self.body(TESTS, |checker| checker.value(ast, None));
         let Some(ty) = within.expr.ty.element().cloned() else {
             self.mismatch("a type, a range, a set or a list", &within.expr);
             return None;
@@ -62,6 +86,8 @@ impl Checker<'_> {
         let is_fixed = uses.state.is_none() && uses.local.is_none();
         let is_set = matches!(within.expr.ty, Type::Set(_));
         if is_set && (!is_fixed || ty.count().is_some() && !uses.params.is_empty()) {
+            // Its place is quoted to a person whose move it refuses.
+            let within = Body { expr: build::block(vec![within.expr], written.span), ..within };
             return self.is_finite(&ty, ast.span, ROLE).then_some(Parameter {
                 name,
                 ty,

@@ -4,7 +4,7 @@ use super::functions::Signature;
 use super::{Checker, Frame, Local, Uses, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Declared, Name};
+use crate::syntax::ast::{Declared, Name, Purpose};
 use crate::tree::{Expr, Form, Slot};
 use crate::types::{Kind, Type};
 use std::rc::Rc;
@@ -185,7 +185,11 @@ impl<'a> Checker<'a> {
             }
             Some(Global::Type(_)) => self.error(span, format!("`{name}` is a type, but a value is needed here")),
             Some(Global::Function(_)) => {
-                let error = Diagnostic::new(span, format!("`{name}` is a function, but a value is needed here"));
+                let message = match self.written(name) {
+                    Some(Declared::Function { purpose: Purpose::Acts, .. }) => format!("`{name}` is an action"),
+                    _ => format!("`{name}` is a function, but a value is needed here"),
+                };
+                let error = Diagnostic::new(span, message);
                 self.fail(error.hint(format!("call it: `{name}(…)`")))
             }
             _ => self.broken(span),

@@ -93,7 +93,7 @@ impl Checker<'_> {
         };
         match ty {
             Some(ty) => build::apply(op, [left, right], ty, span),
-            None => self.unlike(&left.ty, &right),
+            None => self.unlike_collection(&left.ty, &right),
         }
     }
 

@@ -45,14 +45,18 @@ impl Scope {
 
 impl Checker<'_> {
     pub(super) fn new_local(&mut self) -> usize {
-        self.locals += 1;
+        self.count_working_values(1);
+        self.frame.locals += 1;
+        self.frame.locals - 1
+    }
+
+    pub(super) fn count_working_values(&mut self, more: usize) {
+        self.locals += more;
         if self.locals > limits::LOCALS && !self.has_given_up {
             let span = self.frame.declaration.map_or_else(Span::default, |declaration| declaration.span);
             self.error(span, format!("this makes more than the limit of {} names and working values", limits::LOCALS));
             self.has_given_up = true;
         }
-        self.frame.locals += 1;
-        self.frame.locals - 1
     }
 
     pub(super) fn declare(&mut self, name: &Name, ty: Type, is_let: bool) -> usize {

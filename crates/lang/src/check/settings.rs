@@ -1,7 +1,7 @@
 //! Params, and the settings that replace their values.
 
 use super::{Checker, build};
-use crate::data::Style;
+use crate::data::{Style, Value};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
 use crate::setting::Setting;
@@ -110,17 +110,19 @@ impl Checker<'_> {
 
     pub(super) fn drawing(&mut self, style: Style, text: &str, span: Span) -> Expr {
         match style.read(text, &self.rules.texts) {
-            Ok(value) => {
-                // Short rows are filled out, so a small drawing can make a large grid.
-                self.run(|machine| machine.pay_for_copy(&value, span));
-                let ty = Type::drawn(style, &value);
-                build::value(value, ty, span)
-            }
+            Ok(value) => self.drawn(style, value, span),
             Err(wrong) => {
                 let start = span.start as usize;
                 self.error(Span::new(span.origin, start + wrong.at.start..start + wrong.at.end), wrong.message)
             }
         }
+    }
+
+    /// Pays for a new `value`: short rows are filled out, so a few words can make a large grid.
+    pub(super) fn drawn(&mut self, style: Style, value: Value, span: Span) -> Expr {
+        self.run(|machine| machine.pay_for_copy(&value, span));
+        let ty = Type::drawn(style, &value);
+        build::value(value, ty, span)
     }
 }
 

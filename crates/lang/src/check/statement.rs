@@ -2,9 +2,10 @@
 
 use super::calls::field_position;
 use super::names::Global;
+use super::slices::Ends;
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{self, Name, Node, Operator};
+use crate::syntax::ast::{self, Declared, Name, Node, Operator, Purpose};
 use crate::tree::{Expr, Form, Op, Place, Slot};
 use crate::types::Type;
 
@@ -12,6 +13,8 @@ use crate::types::Type;
 struct Target {
     place: Place,
     read: Expr,
+    /// Where only a slice of the place is meant, the positions of its ends.
+    slice: Option<[Expr; 2]>,
 }
 
 /// Whether `expr` stores to a variable, or to a local older than `first_own`.
@@ -76,13 +79,22 @@ impl Checker<'_> {
     }
 
     pub(super) fn requirement(&mut self, condition: &ast::Expr, span: Span) -> Expr {
-        let condition = self.expect(condition, &Type::BOOL);
+        // Each side of an `and` is required by itself, so that a refusal names the one that failed.
+        let (mut parts, mut waiting) = (Vec::new(), vec![condition]);
+        while let Some(next) = waiting.pop() {
+            if let Node::Binary(Operator::And, left, right) = &next.node {
+                waiting.extend([&**right, &**left]);
+            } else {
+                let place = if next.span == condition.span { span } else { next.span };
+                parts.push(build::require(self.expect(next, &Type::BOOL), place));
+            }
+        }
         self.frame.uses.refuses = true;
         if !self.frame.powers.refuses {
             let error = Diagnostic::new(span, "`require` makes a move unavailable, and there is no move here");
             self.fail(error.hint("only a move, or a function that only moves call, can refuse"));
         }
-        build::require(condition, span)
+        if parts.len() == 1 { parts.remove(0) } else { build::block(parts, span) }
     }
 
     /// Every index and every value is worked out before anything is stored.
@@ -100,7 +112,7 @@ impl Checker<'_> {
         let first_own = self.frame.locals;
         let (mut statements, mut stores) = (Vec::new(), Vec::new());
         for (target, value) in targets.iter().zip(values) {
-            let Some(Target { place, read }) = self.target(target, &mut statements) else {
+            let Some(Target { place, read: whole, slice }) = self.target(target, &mut statements) else {
                 self.value(value, Some(&Type::Unknown));
                 self.broken(span);
                 // The lines below use the name as if it had been declared.
@@ -112,6 +124,10 @@ impl Checker<'_> {
                 }
                 continue;
             };
+            let read = match slice.clone() {
+                Some(ends) => super::slices::between(whole.clone(), ends, target.span),
+                None => whole.clone(),
+            };
             let ty = read.ty.clone();
             let value = match operator {
                 Some(operator) => {
@@ -120,7 +136,11 @@ impl Checker<'_> {
                 }
                 None => self.expect(value, &ty),
             };
-            stores.push((place, if targets.len() > 1 { self.keep(value, &mut statements) } else { value }));
+            let value = if targets.len() > 1 || slice.is_some() { self.keep(value, &mut statements) } else { value };
+            stores.push(match slice {
+                Some(ends) => (place, self.spliced(whole, ends, value, span)),
+                None => (place, value),
+            });
         }
         let is_swap = operator.is_none()
             && self.reads_as_swap(targets, values)
@@ -133,33 +153,34 @@ impl Checker<'_> {
     /// Whether this is written `a[i], a[j] = a[j], a[i]`.
     fn reads_as_swap(&self, targets: &[ast::Expr], values: &[ast::Expr]) -> bool {
         let ([a, b], [c, d]) = (targets, values) else { return false };
-        let (Node::Index(a_whole, _), Node::Index(b_whole, _)) = (&a.node, &b.node) else { return false };
+        let (Node::Index(a_whole, i), Node::Index(b_whole, j)) = (&a.node, &b.node) else { return false };
         let is_same = |x: &ast::Expr, y: &ast::Expr| self.source_at(x.span) == self.source_at(y.span);
-        is_same(a, d) && is_same(b, c) && is_same(a_whole, b_whole)
+        // Slices may overlap, and their exchange then repeats an element.
+        is_same(a, d) && is_same(b, c) && is_same(a_whole, b_whole) && Ends::of(i).or(Ends::of(j)).is_none()
     }
 
     fn target(&mut self, ast: &ast::Expr, statements: &mut Vec<Expr>) -> Option<Target> {
         let (whole, index, ty) = match &ast.node {
             Node::Name(name) => return self.slot(name, ast.span),
             Node::Index(whole, index) => {
-                let whole = self.nested(ast.span, |checker| checker.target(whole, statements))?;
+                let whole = self.whole_target(whole, statements)?;
                 if let Type::Grid(..) = whole.read.ty {
                     self.error(ast.span, "a grid cannot be changed");
                     return None;
                 }
-                if let Node::Range { .. } = index.node {
-                    self.error(index.span, "only one element, or the whole array, can be assigned to");
-                    return None;
+                if let Some(ends) = Ends::of(index) {
+                    let ends = self.positions(&whole.read, ends, ast.span)?;
+                    return Some(Target { slice: Some(ends.map(|end| self.keep(end, statements))), ..whole });
                 }
                 let (wanted, ty) = self.indexing(&whole.read.ty, whole.read.span)?;
-                let index = self.value(index, Some(&wanted));
+                let index = self.written_index(&whole.read, index, &wanted);
                 let index = self.index_of(index, &wanted);
                 (whole, self.keep(index, statements), ty)
             }
             Node::Member(whole, name) => {
-                let whole = self.nested(ast.span, |checker| checker.target(whole, statements))?;
+                let whole = self.whole_target(whole, statements)?;
                 let Some(position) = field_position(&whole.read.ty, &name.text) else {
-                    self.no_member(&whole.read.ty, name);
+                    self.no_field(&whole.read.ty, name);
                     return None;
                 };
                 let ty = whole.read.ty.part(position).clone();
@@ -175,9 +196,19 @@ impl Checker<'_> {
                 return None;
             }
         };
-        let Target { mut place, read } = whole;
+        let Target { mut place, read, .. } = whole;
         place.path.push(index.clone());
-        Some(Target { place, read: build::apply(Op::Index, [read, index], ty, ast.span) })
+        Some(Target { place, read: build::apply(Op::Index, [read, index], ty, ast.span), slice: None })
+    }
+
+    /// A target that is about to be indexed.
+    fn whole_target(&mut self, ast: &ast::Expr, statements: &mut Vec<Expr>) -> Option<Target> {
+        let whole = self.nested(ast.span, |checker| checker.target(ast, statements))?;
+        if whole.slice.is_some() {
+            self.error(ast.span, "a slice is assigned to as a whole; to change one element, index the array itself");
+            return None;
+        }
+        Some(whole)
     }
 
     fn slot(&mut self, name: &str, span: Span) -> Option<Target> {
@@ -187,7 +218,14 @@ impl Checker<'_> {
                 Some(("is a constant", "declare it with `var` to make it part of the state"))
             }
             (_, Some(Global::Variable(_))) if !self.frame.powers.stores => {
-                Some(("is part of the state", "only a move changes the state; a function gives a value"))
+                self.frame.is_meant_as_action = true;
+                let hint = match self.frame.declaration.map(|declaration| &declaration.kind) {
+                    Some(Declared::Function { purpose: Purpose::Gives, .. }) => {
+                        "a function only gives a value; for statements that moves share, write `action` in place of `fn`"
+                    }
+                    _ => "only the statements of a move, a symmetry or an action change the state",
+                };
+                Some(("is part of the state", hint))
             }
             _ => None,
         };
@@ -206,7 +244,8 @@ impl Checker<'_> {
         match read.form {
             _ if read.ty == Type::Unknown => None,
             Form::Read(slot @ (Slot::Local(_) | Slot::Variable(_))) => {
-                Some(Target { place: Place { slot, ty: read.ty.clone(), path: Vec::new(), is_swap: false }, read })
+                let place = Place { slot, ty: read.ty.clone(), path: Vec::new(), is_swap: false };
+                Some(Target { place, read, slice: None })
             }
             _ => {
                 self.error(span, format!("`{name}` is a fixed value, and cannot be assigned to"));

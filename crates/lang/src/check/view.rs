@@ -3,7 +3,7 @@
 use super::{Checker, Powers, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{self, Argument, Declared, Name, Node};
+use crate::syntax::ast::{self, Argument, Declared, Name, Node, Purpose};
 use crate::tree::{Expr, Op};
 use crate::types::{Kind, Type};
 use crate::view::{COLOURS, FIGURES, Figure};
@@ -34,7 +34,7 @@ impl Checker<'_> {
     /// Whether the declaration in hand is a view, or a part of one.
     pub(super) fn is_in_view(&self) -> bool {
         let kind = self.frame.declaration.map(|declaration| &declaration.kind);
-        matches!(kind, Some(Declared::View(_) | Declared::Function { draws: true, .. }))
+        matches!(kind, Some(Declared::View(_) | Declared::Function { purpose: Purpose::Draws, .. }))
     }
 
     /// In a view, a colour's name stands for itself as a text.

@@ -27,6 +27,13 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub(crate) fn of(width: usize, height: usize) -> Result<Shape, String> {
+        if (width as u64).saturating_mul(height as u64) > limits::ELEMENTS {
+            return Err(format!("this grid is {width} by {height}, over the limit of {} cells", limits::ELEMENTS));
+        }
+        Ok(Shape { width: width as i64, height: height as i64 })
+    }
+
     /// The number of cells.
     pub fn area(self) -> i64 {
         self.width * self.height
@@ -140,9 +147,5 @@ impl Grid {
 }
 
 pub(super) fn shape_of(width: usize, height: usize, first: Row) -> Result<Shape, Misdrawn> {
-    if (width as u64).saturating_mul(height as u64) > limits::ELEMENTS {
-        let size = format!("{width} by {height}");
-        return Err(first.error(format!("this grid is {size}, over the limit of {} cells", limits::ELEMENTS)));
-    }
-    Ok(Shape { width: width as i64, height: height as i64 })
+    Shape::of(width, height).map_err(|message| first.error(message))
 }

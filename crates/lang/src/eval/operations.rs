@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub fn apply(op: Op, values: &[Value], operands: &[Expr], result: &Type, texts: &Texts) -> Result<Value, String> {
     let text = |position: usize| texts.text(values[position].int());
     let new_text = |text: &str| Value::Int(texts.key(text));
+    let shown = || values.iter().zip(operands).map(|(value, operand)| texts.show(value, &operand.ty));
     let filter = |keep: bool| {
         let is_kept = |member: &i64| values[1].members().binary_search(member).is_ok() == keep;
         Value::Set(Arc::new(values[0].members().iter().copied().filter(is_kept).collect()))
@@ -28,7 +29,11 @@ pub fn apply(op: Op, values: &[Value], operands: &[Expr], result: &Type, texts: 
         Op::Less => (values[0].int() < values[1].int()).into(),
         Op::Equal => (values[0] == values[1]).into(),
         Op::Not => (!values[0].is_true()).into(),
-        Op::Fit => fit::check(&values[0], result, texts).map(|()| values[0].clone())?,
+        Op::Fit => match fit::check(&values[0], result, texts) {
+            Ok(()) => values[0].clone(),
+            Err(message) if values.len() == 1 => return Err(message),
+            Err(_) => return Err(shown().skip(1).collect()),
+        },
         Op::Same => values[0].clone(),
         Op::Within => operands[1].ty.domain().is_some_and(|domain| domain.contains(values[0].int())).into(),
         Op::Index => match &values[0] {
@@ -73,10 +78,7 @@ pub fn apply(op: Op, values: &[Value], operands: &[Expr], result: &Type, texts: 
         Op::Step | Op::Shift | Op::Flood | Op::Wall | Op::Find | Op::One | Op::Symbols => {
             cells::apply(op, values, operands, result, texts)?
         }
-        Op::Format => {
-            let pieces = values.iter().zip(operands).map(|(value, operand)| texts.show(value, &operand.ty));
-            joined(pieces, "", texts)?
-        }
+        Op::Format => joined(shown(), "", texts)?,
         Op::Join => {
             let pieces = values[0].items().iter().map(|item| texts.show(item, operands[0].ty.part(0)));
             joined(pieces, &text(1), texts)?

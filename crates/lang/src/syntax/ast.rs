@@ -24,7 +24,7 @@ pub enum Declared {
     Type { name: Name, ty: Expr },
     Enum { name: Name, values: Vec<(Name, Option<Expr>)> },
     Record { name: Name, fields: Vec<(Name, Expr)> },
-    Function { name: Name, parameters: Vec<(Name, Expr)>, result: Option<Expr>, body: Expr, draws: bool },
+    Function { name: Name, parameters: Vec<(Name, Expr)>, result: Option<Expr>, body: Expr, purpose: Purpose },
     Move(Box<Move>),
     Symmetry { name: Name, body: Expr },
     Goal(Expr),
@@ -43,6 +43,17 @@ pub enum Role {
     Const,
     Param,
     Var,
+}
+
+/// What a call of a function is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A `fn`.
+    Gives,
+    /// An `action`.
+    Acts,
+    /// A named part of a `view`.
+    Draws,
 }
 
 /// A declaration that is a word and a text.
@@ -70,6 +81,10 @@ pub struct Parameter {
     /// Whether it is written `name in choices`, not `name: Type`.
     pub is_member: bool,
     pub choices: Expr,
+    /// The condition after `if`.
+    pub filter: Option<Expr>,
+    /// All of it but the filter.
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -94,6 +109,12 @@ pub enum Node {
     Range {
         low: Box<Expr>,
         high: Box<Expr>,
+        inclusive: bool,
+    },
+    /// `low..`, `..high` or `..<high`, which only a slice can use.
+    OpenRange {
+        low: Option<Box<Expr>>,
+        high: Option<Box<Expr>>,
         inclusive: bool,
     },
     /// `x?`: a value that must be there, or an optional type.

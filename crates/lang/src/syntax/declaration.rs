@@ -1,6 +1,6 @@
 //! The grammar of declarations.
 
-use super::ast::{Caption, Declaration, Declared, Expr, Move, Name, Parameter, Role};
+use super::ast::{Caption, Declaration, Declared, Expr, Move, Name, Parameter, Purpose, Role};
 use super::parser::{Parsed, Parser, Reported};
 use super::recovery::Items;
 use super::token::Kind;
@@ -15,7 +15,8 @@ const DECLARATIONS: &[(&str, Rule)] = &[
     ("type", |parser| parser.alias()),
     ("enum", |parser| parser.enumeration()),
     ("record", |parser| parser.record()),
-    ("fn", |parser| parser.function()),
+    ("fn", |parser| parser.function("the function's name", Purpose::Gives)),
+    ("action", |parser| parser.function("the action's name", Purpose::Acts)),
     ("move", |parser| parser.move_rule()),
     ("symmetry", |parser| Ok(Declared::Symmetry { name: parser.name("the symmetry's name")?, body: parser.block()? })),
     ("goal", |parser| Ok(Declared::Goal(parser.operand_on_line("a condition")?))),
@@ -88,12 +89,13 @@ impl Parser<'_> {
         Ok((name, self.written_type()?))
     }
 
-    fn function(&mut self) -> Parsed<Declared> {
-        let name = self.name("the function's name")?;
+    /// What follows `fn`, `action` or `view`. It starts with a name, which an error calls `what`.
+    pub(super) fn function(&mut self, what: &str, purpose: Purpose) -> Parsed<Declared> {
+        let name = self.name(what)?;
         self.expect("(")?;
         let parameters = self.separated(")", Self::typed_name)?;
-        let result = if self.eat("->") { Some(self.written_type()?) } else { None };
-        Ok(Declared::Function { name, parameters, result, body: self.block()?, draws: false })
+        let result = if purpose == Purpose::Gives && self.eat("->") { Some(self.written_type()?) } else { None };
+        Ok(Declared::Function { name, parameters, result, body: self.block()?, purpose })
     }
 
     fn move_rule(&mut self) -> Parsed<Declared> {
@@ -116,7 +118,9 @@ impl Parser<'_> {
     fn parameter(&mut self) -> Parsed<Parameter> {
         let is_member = self.is(self.ahead(1), "in");
         let (name, choices) = if is_member { self.member_of()? } else { self.typed_name()? };
-        Ok(Parameter { name, is_member, choices })
+        let span = name.span.to(self.last_span());
+        let filter = if self.eat("if") { Some(self.expression()?) } else { None };
+        Ok(Parameter { name, is_member, choices, filter, span })
     }
 
     fn expectation(&mut self) -> Parsed<Declared> {

@@ -1,7 +1,7 @@
 //! The part of a model's text that decides its states and moves.
 
 use super::Syntax;
-use super::ast::Declared;
+use super::ast::{Declared, Purpose};
 use super::lexer::lex;
 use super::token::Kind;
 use crate::diagnostic::Origin;
@@ -24,7 +24,10 @@ impl Syntax {
 
 fn is_essential(declared: &Declared) -> bool {
     use Declared::{Bound, Caption, Columns, Function, Invariant, Notation, Pattern, View};
-    let shows = matches!(declared, Caption(..) | Notation { .. } | Columns(_) | View(_) | Function { draws: true, .. });
+    let shows = matches!(
+        declared,
+        Caption(..) | Notation { .. } | Columns(_) | View(_) | Function { purpose: Purpose::Draws, .. }
+    );
     !shows && !matches!(declared, Bound(_) | Invariant { .. } | Pattern { .. })
 }
 

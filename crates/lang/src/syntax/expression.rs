@@ -95,6 +95,9 @@ impl Parser<'_> {
         if !inclusive && !self.eat_on_line("..<") {
             return Ok(low);
         }
+        if inclusive && self.sees("]") {
+            return Ok(self.spanning(start, Node::OpenRange { low: Some(Box::new(low)), high: None, inclusive }));
+        }
         let high = Box::new(self.sum()?);
         Ok(self.spanning(start, Node::Range { low: Box::new(low), high, inclusive }))
     }
@@ -134,7 +137,7 @@ impl Parser<'_> {
             } else if self.eat_on_line("(") {
                 Node::Call(Box::new(whole), self.separated(")", Self::argument)?)
             } else if self.eat_on_line("[") {
-                let index = self.with_lines(false, Self::expression)?;
+                let index = self.with_lines(false, Self::index)?;
                 self.expect("]")?;
                 Node::Index(Box::new(whole), Box::new(index))
             } else if !self.is(self.ahead(1), ":") && self.eat_on_line("of") {
@@ -146,6 +149,17 @@ impl Parser<'_> {
             self.push_down(1)?;
             whole = self.spanning(start, node);
         }
+    }
+
+    /// What stands in the brackets after a value.
+    fn index(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let inclusive = self.eat("..");
+        if !inclusive && !self.eat("..<") {
+            return self.expression();
+        }
+        let high = Some(Box::new(self.nested(Self::sum)?));
+        Ok(self.spanning(start, Node::OpenRange { low: None, high, inclusive }))
     }
 
     /// What follows `of` in a type whose `head` is `array[I]`, `set` or the like.

@@ -25,7 +25,7 @@ pub(super) const FOREIGN_MARKS: &[(&str, Option<&str>, &str)] = &[
     ("**", Some("*"), NO_BITS),
     ("<<", Some("*"), NO_BITS),
     (">>", Some("/"), NO_BITS),
-    ("^", Some("*"), "for \"one but not both\" write `!=`; for a power, multiply"),
+    ("^", Some("*"), "for \"one but not both\" write `!=`, or for sets `a.toggled(b)`; for a power, multiply"),
     ("&", Some("and"), "write `and`"),
     ("!", Some("not"), "write `not`"),
     ("≠", Some("!="), "write `!=`"),
@@ -78,7 +78,7 @@ const GOES_ON: &str = "a line end ends a statement; put the operator at the end 
 const OPERATORS: [&str; 15] = ["and", "or", "in", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", ".."];
 
 /// An example of what starts with each word, for a mistake that no other hint fits.
-const FORMS: [(&str, &str); 10] = [
+const FORMS: [(&str, &str); 11] = [
     ("const", "const size = 3"),
     ("param", "param size: 1..9 = 3"),
     ("var", "var at: 0..9 = 0"),
@@ -87,6 +87,7 @@ const FORMS: [(&str, &str); 10] = [
     ("enum", "enum Room { hall, study \"label\" }"),
     ("record", "record Piece { at: 0..9, is_king: bool }"),
     ("fn", "fn next(at: 0..9) -> int { … }"),
+    ("action", "action go(to: 0..9) { … }"),
     ("move", "move name(to: 0..9) \"label\" { … }"),
     ("if", "if at > 0 { … } else { … }"),
 ];
@@ -152,7 +153,10 @@ impl Parser<'_> {
                 "an array has one index; nest them, as in `array[Row] of array[Column] of T`, and index with `a[i][j]`"
             }
             ("`]`", ",") => "index one step at a time: `table[i][j]`",
-            ("`]`", ":") => "a part of an array is written `a[from..<to]`",
+            (_, ":") if what == "`]`" || before == "[" => {
+                "a part of an array is written `a[from..<to]`, `a[from..]` or `a[..<to]`"
+            }
+            ("`{`", "->") if self.item_word() == "action" => "an action gives no value; a `fn` does",
             ("`in`", _) | ("a name", "(") if self.word_at(-1) == "for" || self.word_at(-2) == "for" => {
                 "a loop is written `for i in 0..<n { … }`"
             }

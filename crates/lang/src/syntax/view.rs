@@ -1,6 +1,6 @@
 //! The grammar of views.
 
-use super::ast::{Argument, Declared, Expr, Node};
+use super::ast::{Argument, Declared, Expr, Node, Purpose};
 use super::parser::{Parsed, Parser};
 
 impl Parser<'_> {
@@ -9,10 +9,7 @@ impl Parser<'_> {
         if self.sees("{") {
             return Ok(Declared::View(self.block()?));
         }
-        let name = self.name("`{`, or the name of a part of the view")?;
-        self.expect("(")?;
-        let parameters = self.separated(")", Self::typed_name)?;
-        Ok(Declared::Function { name, parameters, result: None, body: self.block()?, draws: true })
+        self.function("`{`, or the name of a part of the view", Purpose::Draws)
     }
 
     /// The block after `at(…)` becomes its last argument.

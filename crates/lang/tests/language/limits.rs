@@ -104,6 +104,18 @@ fn large_models_are_refused() {
 }
 
 #[test]
+fn actions_are_measured_as_they_are_written_out() {
+    let chain = |count, body: &dyn Fn(usize) -> String| {
+        let actions = lines(count, |n| format!("action a{}() {{ {} }}", n + 1, body(n)));
+        format!("var x = 0\naction a0() {{ x += 1 }}\n{actions}move m {{ a{count}() }}")
+    };
+    let doubling = |n| format!("a{n}(); a{n}()");
+    assert_eq!(errors(&chain(10, &doubling)), [""; 0]);
+    refused(&chain(100, &doubling), "limit of 250000");
+    refused(&chain(20, &|n| format!("{} a{n}() {}", "if true {".repeat(300), "}".repeat(300))), "limit of 2000 levels");
+}
+
+#[test]
 fn types_that_double_are_refused() {
     let records = lines(100, |n| format!("record R{} {{ a: R{n}, b: R{n} }}", n + 1));
     refused(&format!("record R0 {{ a: bool }}\n{records}"), "limit of 1000 parts");

@@ -4,6 +4,7 @@ mod exercise;
 mod limits;
 mod mutation;
 mod reference;
+mod refusals;
 mod suite;
 mod tree;
 mod vary;
