@@ -117,12 +117,17 @@ impl Checker<'_> {
             return self.broken(name.span);
         }
         let mut known = methods_of(ty).to_vec();
+        // These read as a property of one value, which they are not.
+        known.retain(|word| !["min", "max"].contains(word));
         if let Type::Record(record) = ty {
             known.extend(record.fields.iter().map(|(field, _)| field.as_str()));
         }
         let error = Diagnostic::new(name.span, format!("`{}` has no `{}`", self.describe(ty), name.text));
         if let Some(Declared::Function { .. }) = self.written(&name.text) {
             return self.fail(error.hint(format!("a model's own function is called as `{}(…)`", name.text)));
+        }
+        if let Some(habit) = super::habits::for_member(ty, &name.text) {
+            return self.fail(error.hint(habit));
         }
         let error = error.suggest(&name.text, known.clone());
         self.fail(if error.hints.is_empty() && !known.is_empty() {
@@ -215,6 +220,12 @@ impl Checker<'_> {
     }
 
     fn extreme(&mut self, call: Call) -> Expr {
+        if call.arguments.is_empty() {
+            let name = call.name;
+            let error = Diagnostic::new(call.span, format!("`{name}` of one value is only that value"));
+            return self
+                .fail(error.hint(format!("write `{name}(a, b)` for two values, or `{name}(T)` for all of a type")));
+        }
         let op = if call.name == "min" { Op::Min } else { Op::Max };
         let (mut ty, mut parts) = (call.whole.ty.clone(), vec![call.whole]);
         for argument in call.arguments {

@@ -15,7 +15,7 @@ impl Checker<'_> {
             if !arguments.is_empty() && ty != Type::Unknown {
                 let error =
                     Diagnostic::new(span, format!("the type `{}` has nothing to call", self.source_at(whole.span)));
-                return self.fail(error.hint("an enum's value `v` has `v.position`, `v.next` and `v.previous`"));
+                return self.fail(error.hint(super::habits::OF_ENUM_VALUES));
             }
             return self.qualified(&ty, whole.span, name);
         }

@@ -101,6 +101,14 @@ impl Motion {
 }
 
 impl Checker<'_> {
+    /// The name and the shape of each constant so far that is a grid.
+    pub(super) fn grids(&self) -> impl Iterator<Item = (&str, Shape)> {
+        self.rules.constants.iter().filter_map(|constant| match constant.ty {
+            Type::Grid(_, shape) => Some((constant.name.as_str(), shape)),
+            _ => None,
+        })
+    }
+
     /// A direction or an offset, as an offset.
     pub(super) fn offset(&mut self, step: Expr) -> Expr {
         if step.ty == Type::offset() {

@@ -1,6 +1,6 @@
 //! Comparisons and `in`.
 
-use super::habits::{NO_QUOTES, advice_on, is_quoted};
+use super::habits::{NO_QUOTES, is_quoted};
 use super::{Checker, build};
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span};
@@ -74,8 +74,7 @@ impl Checker<'_> {
                 [&left, &right]
                     .into_iter()
                     .filter(|side| side.ty.domain().is_some())
-                    .find_map(advice_on)
-                    .map(String::from),
+                    .find_map(|side| self.advice_on(side)),
             );
             error.hints.extend(is_quoted(&left.ty, &right.ty).then(|| NO_QUOTES.to_owned()));
             return self.fail(error);

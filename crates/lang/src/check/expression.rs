@@ -179,7 +179,9 @@ impl Checker<'_> {
     fn set(&mut self, members: &[ast::Expr], hint: Option<&Type>, span: Span) -> Expr {
         let (members, element) = self.alike(members, hint.and_then(|hint| hint.present().element()));
         if !matches!(element, Type::Scalar(_) | Type::Unknown) {
-            self.not_scalar(&element, span);
+            let optional =
+                members.iter().find(|member| matches!(member.ty, Type::Optional(_)) && !member.ty.is_vague());
+            self.not_scalar(&element, span, optional.map(|member| member.span));
             return self.broken(span);
         }
         build::apply(Op::MakeSet, members, Type::set(element), span)

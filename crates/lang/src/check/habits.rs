@@ -8,11 +8,30 @@ use crate::types::{Kind, Type};
 
 const RANGES: &str = "a range is written `1..7`, or `0..<7` to leave out the end";
 
+const INDEXES: &str = "loop over the indexes, as in `for i in 0..<len(s)`, and read `s[i]`";
+const PUSH: &str = "to add an element at the end of a list, write `s += [x]`";
+const POP: &str = "read the last element with `s.last`, and drop it with `s = s.without_last`";
+
+pub(super) const OF_ENUM_VALUES: &str = "an enum's value `v` has `v.position`, `v.next` and `v.previous`";
 pub(super) const NO_QUOTES: &str = "an enum value is written without quotes";
 
 /// Whether a text stands where an enum value is wanted.
 pub(super) fn is_quoted(wanted: &Type, found: &Type) -> bool {
     matches!(wanted.present().kind(), Some(Kind::Enum(_))) && found.kind() == Some(&Kind::Text)
+}
+
+/// A hint for a member called `name`, which a `ty` does not have.
+pub(super) fn for_member(ty: &Type, name: &str) -> Option<&'static str> {
+    Some(match (ty, name) {
+        (Type::Set(_), "add" | "insert" | "push" | "append") => "to add a member to a set, write `s += {x}`",
+        (Type::Set(_), "remove" | "discard" | "delete") => "to take a member out of a set, write `s -= {x}`",
+        (Type::Set(_), "xor" | "symmetric_difference") => "write `a.toggled(b)`",
+        (Type::Array(_) | Type::List(..), "push" | "append" | "add") => PUSH,
+        (Type::Array(_) | Type::List(..), "pop") => POP,
+        (Type::Array(_) | Type::List(..), "enumerate") => INDEXES,
+        (Type::Array(_) | Type::List(..) | Type::Set(_), "min" | "max") => "write `min(s)` or `max(s)`",
+        _ => return None,
+    })
 }
 
 impl Checker<'_> {
@@ -44,8 +63,10 @@ impl Checker<'_> {
             "break" | "continue" => "a loop cannot be left early; put the rest of its body in an `if`",
             "default" => "the default arm is `_ => …`",
             "length" | "size" => "`len(…)` gives the number of elements",
-            "enumerate" | "zip" => "loop over the indexes, as in `for i in 0..<n`",
-            "int" => "to give each value a number, use an array as a table, or `match`",
+            "enumerate" | "zip" => INDEXES,
+            "push" | "append" => PUSH,
+            "pop" => POP,
+            "int" => "an enum's value `v` has the number `v.position`; for others, use an array as a table, or `match`",
             "print" => "a move prints nothing; its label can show values, as in `\"{x}\"`",
             "swap" => "write `a, b = b, a`",
             _ => return None,
@@ -104,6 +125,9 @@ impl Checker<'_> {
         let hint = match (wanted, &found.ty) {
             ("a number", Type::Array(_)) => Some("to repeat an element, write `[value for i in 0..<n]`"),
             ("a number", &Type::BOOL) => Some("write `if … { 1 } else { 0 }`; `count` counts the conditions that hold"),
+            ("a number", ty) if matches!(ty.kind(), Some(kind @ Kind::Enum(_)) if !kind.is_direction()) => {
+                Some(OF_ENUM_VALUES)
+            }
             (_, ty) if wanted.contains("a range") && ty.kind() == Some(&Kind::Int) => Some(RANGES),
             _ => None,
         };
@@ -114,26 +138,39 @@ impl Checker<'_> {
         if found.ty == Type::Unknown || self.frame.uses.is_broken && found.ty.is_vague() {
             return self.broken(found.span);
         }
-        let error = Diagnostic::new(found.span, format!("expected {wanted}, found `{}`", self.describe(&found.ty)));
-        self.fail(match hint.or_else(|| advice_on(found)) {
-            Some(hint) => error.hint(hint),
-            None => error,
-        })
+        let mut error = Diagnostic::new(found.span, format!("expected {wanted}, found `{}`", self.describe(&found.ty)));
+        error.hints.extend(hint.map(String::from).or_else(|| self.advice_on(found)));
+        self.fail(error)
     }
-}
 
-/// A hint for a value that does not fit, whatever is wanted in its place.
-pub(super) fn advice_on(found: &Expr) -> Option<&'static str> {
-    match &found.ty {
-        Type::Optional(inner) if **inner == Type::Unknown => {
-            Some("only an optional type, written with `?`, can hold `none`")
+    /// A hint for a value that does not fit, whatever is wanted in its place.
+    pub(super) fn advice_on(&self, found: &Expr) -> Option<String> {
+        let advice = match &found.ty {
+            Type::Optional(inner) if **inner == Type::Unknown => {
+                "only an optional type, written with `?`, can hold `none`"
+            }
+            Type::Optional(_) => return Some(self.advice_on_optional(found.span)),
+            ty if ty.kind().is_some_and(Kind::is_direction) && matches!(found.form, Form::Value(_)) => {
+                "the model does not declare this name, so it is the built-in direction"
+            }
+            _ => return None,
+        };
+        Some(advice.to_owned())
+    }
+
+    /// How to get at the value of the optional that is written at `span`.
+    pub(super) fn advice_on_optional(&self, span: Span) -> String {
+        let (written, around) =
+            (self.source_at(span), self.frame.declaration.map_or("", |own| self.source_at(own.span)));
+        let is_tested = ["!=", "=="].iter().any(|mark| around.contains(&format!("{written} {mark} none")));
+        if is_tested {
+            let operand = if written.contains(' ') { format!("({})", shortened(written)) } else { shortened(written) };
+            format!("a test for `none` leaves this optional; where it has passed, write `{operand}?`")
+        } else if self.frame.powers.refuses {
+            "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`"
+                .to_owned()
+        } else {
+            "this may be `none`; write `?` after it if it never is, or give a default with `or`".to_owned()
         }
-        Type::Optional(_) => Some(
-            "this may be `none`; write `?` after it to make the move unavailable then, or give a default with `or`",
-        ),
-        ty if ty.kind().is_some_and(Kind::is_direction) && matches!(found.form, Form::Value(_)) => {
-            Some("the model does not declare this name, so it is the built-in direction")
-        }
-        _ => None,
     }
 }

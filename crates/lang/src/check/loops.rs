@@ -121,7 +121,7 @@ impl Checker<'_> {
             (Bracket::Square, None) => (Fold::List, Type::list(element)),
             _ if matches!(element, Type::Scalar(_) | Type::Unknown) => (Fold::Set, Type::set(element)),
             _ => {
-                self.not_scalar(&element, body.span);
+                self.not_scalar(&element, body.span, Some(body.span));
                 return self.broken(span);
             }
         };

@@ -156,6 +156,7 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Checked, Ve
     for declaration in all.clone().filter(is_early).chain(all) {
         checker.global(declaration, Span::default());
     }
+    checker.explain_settings();
     let Checker { rules, values, start, mut errors, .. } = checker;
     errors.sort_by_key(|error| error.span);
     errors.dedup();

@@ -204,6 +204,12 @@ impl<'a> Checker<'a> {
         if let Some(habit) = self.habit(name) {
             return self.fail(error.hint(habit));
         }
+        let as_cell = self.grids().find_map(|(grid, shape)| Some((grid, shape, shape.cell(name)?)));
+        if let Some((grid, shape, cell)) = as_cell.filter(|_| hint.is_none()) {
+            let (row, column) = (cell / shape.width + 1, cell % shape.width + 1);
+            let hint = format!("nothing here says which grid's cell is meant; write `{grid}.at({row}, {column})`");
+            return self.fail(error.hint(hint));
+        }
         let expected = hint.map(Type::present).filter(|ty| matches!(ty.kind(), Some(Kind::Enum(_))));
         let few = expected.filter(|ty| ty.count() <= Some(12));
         let listed = few.map(|ty| ty.values().map(|value| self.rules.texts.write(&value, ty)).collect::<Vec<_>>());

@@ -60,6 +60,11 @@ impl Checker<'_> {
                 match Motion::of(operator, &left.ty, &right.ty) {
                     _ if right.ty == Type::Unknown => right,
                     Some(motion) => self.geometry(motion, left, right, span),
+                    // It would be a motion, if only an operand could not be `none`.
+                    None if Motion::of(operator, left.ty.present(), right.ty.present()).is_some() => {
+                        let optional = if matches!(right.ty, Type::Optional(_)) { right } else { left };
+                        self.unlike(optional.ty.present(), &optional)
+                    }
                     None => self.combined(operator, left, right, span),
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::{Checker, build};
 use crate::data::{Style, Value};
-use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::diagnostic::{Diagnostic, Origin, Span, shortened};
 use crate::limits;
 use crate::setting::Setting;
 use crate::syntax::ast::{self, Declared, Name, Node, Role};
@@ -41,6 +41,33 @@ impl Checker<'_> {
                 _ => error.hint(format!("its params are {}", params.join(", "))),
             });
         }
+    }
+
+    /// Adds to the first error in each param's setting what the param takes. A drawing's errors say enough.
+    pub(super) fn explain_settings(&mut self) {
+        for position in 0..self.errors.len() {
+            let origin = self.errors[position].span.origin;
+            let Origin::Setting(setting) = origin else { continue };
+            if let Some(Declared::Value { role: Role::Param, name, ty, value }) =
+                self.written(&self.settings[setting as usize].name)
+                && !matches!(value.node, Node::Drawing(..))
+                && self.errors[..position].iter().all(|earlier| earlier.span.origin != origin)
+            {
+                let errors = self.errors.len();
+                let usage = self.usage(name, ty.as_ref(), value);
+                self.errors.truncate(errors);
+                self.errors[position].hints.extend(usage);
+            }
+        }
+    }
+
+    fn usage(&mut self, name: &Name, ty: Option<&ast::Expr>, default: &ast::Expr) -> Option<String> {
+        let stated = ty.map(|ty| self.ty(ty));
+        let (default, uses) = self.apart(|checker| checker.typed_or_not(default, stated.as_ref()));
+        let value = self.evaluate(&default, &uses)?;
+        let example = shortened(&self.rules.texts.write(&value, &default.ty));
+        let ty = self.describe(&stated.unwrap_or_else(|| of_any_length(&default.ty)));
+        Some(format!("`{}` takes `{ty}`, written like its default: `{example}`", name.text))
     }
 
     /// The value of a param: that of its last setting, else its `default`.
@@ -124,6 +151,11 @@ impl Checker<'_> {
         let ty = Type::drawn(style, &value);
         build::value(value, ty, span)
     }
+}
+
+/// What a param without a written type may be set to, if its default is a `ty`.
+fn of_any_length(ty: &Type) -> Type {
+    if ty.is_list() { Type::list(of_any_length(ty.part(0))) } else { ty.widened() }
 }
 
 /// The type of a `default` at the size of what is `given`, if they differ in nothing else.

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::names::{Global, TYPE_NAMES};
 use crate::data::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::limits;
 use crate::syntax::ast::{self, Container, Declared, Node, Role};
 use crate::types::{Array, Domain, Kind, Type};
@@ -141,6 +141,9 @@ impl Checker<'_> {
                     Some(Kind::Int) => {
                         format!("for that many values, write the range `0..<{}`", self.source_at(ast.span))
                     }
+                    _ if ty.element().is_some_and(|element| element.domain().is_some()) => {
+                        format!("a set is a type, so write `{{x for x in {}}}`", shortened(self.source_at(ast.span)))
+                    }
                     _ => "a type is `bool`, `int`, a range such as `1..7`, a set, or the name of one".to_owned(),
                 }));
                 None
@@ -166,7 +169,7 @@ impl Checker<'_> {
         };
         let element = element?;
         if container != Container::Array && element.domain().is_none() {
-            self.not_scalar(&element, of.span);
+            self.not_scalar(&element, of.span, None);
             return None;
         }
         if container == Container::Set {
@@ -181,9 +184,22 @@ impl Checker<'_> {
         Some(Type::Array(Arc::new(Array { index, element, is_permutation })))
     }
 
-    pub(super) fn not_scalar(&mut self, ty: &Type, span: Span) {
-        let error = Diagnostic::new(span, format!("a set or a permutation cannot hold `{}`", self.describe(ty)));
-        self.fail(error.hint("it holds numbers, enum values, cells or texts"));
+    /// Reports that no set can hold a `ty`. That is the type of the `member` at this place, if one is written.
+    pub(super) fn not_scalar(&mut self, ty: &Type, span: Span, member: Option<Span>) {
+        let name = self.describe(ty);
+        let error = Diagnostic::new(span, format!("a set or a permutation cannot hold `{name}`"));
+        if let Some(member) = member.filter(|_| ty.present().domain().is_some()) {
+            self.fail(error.hint(self.advice_on_optional(member)));
+        } else if self.errors.iter().any(|earlier| earlier.message == error.message) {
+            // One change of plan mends every set of this type.
+            self.broken(span);
+        } else {
+            let way_round = match ty.count() {
+                Some(_) => format!("to say which are in, use `array[{name}] of bool`"),
+                None => "put these in a list".to_owned(),
+            };
+            self.fail(error.hint(format!("it holds numbers, enum values, cells or texts; {way_round}")));
+        }
     }
 
     /// A type whose values can be counted off, as `role` needs.

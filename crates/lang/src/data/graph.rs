@@ -12,9 +12,22 @@ struct Link<'a> {
     notes: &'a [&'a str],
 }
 
+fn is_link_mark(word: &str) -> bool {
+    ["-", "--", ">", "->"].contains(&word)
+}
+
+/// The words that end a line. A link among them would be lost, so its mark is refused.
+fn last_words<'a>(row: Row, words: &'a [&'a str]) -> Result<&'a [&'a str], Misdrawn> {
+    let Some(mark) = words.iter().find(|word| is_link_mark(word)) else { return Ok(words) };
+    let remedy = "give each link a line of its own, or put ` / ` between them, with a space on each side";
+    Err(row.error(format!("this line goes on to another `{mark}`; {remedy}")))
+}
+
 fn links<'a>(row: Row, words: &'a [&'a str]) -> Result<Vec<Link<'a>>, Misdrawn> {
-    if let [from, arrow @ ("-" | "--" | ">" | "->"), to, notes @ ..] = words {
-        return Ok(vec![Link { from, to, one_way: arrow.ends_with('>'), notes }]);
+    if let [from, arrow, to, notes @ ..] = words
+        && is_link_mark(arrow)
+    {
+        return Ok(vec![Link { from, to, one_way: arrow.ends_with('>'), notes: last_words(row, notes)? }]);
     }
     let tight = |word: &&'a str| {
         let split =
@@ -35,7 +48,7 @@ pub(super) fn read(rows: &[Row], texts: &Texts) -> Result<Value, Misdrawn> {
     for &row in rows {
         let words: Vec<&str> = row.text.split_whitespace().take_while(|word| *word != "#").collect();
         if let Some(name) = words.first().and_then(|first| first.strip_suffix(':')) {
-            facts.push(Value::list(vec![text(name), list(&words[1..])]));
+            facts.push(Value::list(vec![text(name), list(last_words(row, &words[1..])?)]));
             continue;
         }
         for link in links(row, &words)? {

@@ -113,6 +113,8 @@ impl Parser<'_> {
         };
         match (self.habit(what), near()) {
             (Some(hint), _) => error.hint(hint),
+            // In a setting, words side by side are more likely a list without its marks.
+            _ if what == "the end of the value" => error,
             (_, Some(word)) if self.peek().kind == Kind::Name && !self.peek().starts_line => {
                 error.hint(format!("did you mean `{word}`?"))
             }
@@ -157,6 +159,12 @@ impl Parser<'_> {
                 "a part of an array is written `a[from..<to]`, `a[from..]` or `a[..<to]`"
             }
             ("`{`", "->") if self.item_word() == "action" => "an action gives no value; a `fn` does",
+            ("a value", "let") if before == "if" || before == "while" => {
+                "a condition names nothing; test `x != none`, and in the block write `let value = x?`"
+            }
+            ("`in`", ",") | ("a name", "(") if self.sees_two_loop_names() => {
+                "a loop has one variable; for each index and element, write `for i in 0..<len(s)` and read `s[i]`"
+            }
             ("`in`", _) | ("a name", "(") if self.word_at(-1) == "for" || self.word_at(-2) == "for" => {
                 "a loop is written `for i in 0..<n { … }`"
             }
@@ -178,6 +186,11 @@ impl Parser<'_> {
             _ if before == "mut" => "every `let` can be assigned to; leave out `mut`",
             _ => return None,
         })
+    }
+
+    /// Whether the cursor is at the comma of `for i, x`, or the bracket of `for (i, x)`.
+    fn sees_two_loop_names(&self) -> bool {
+        self.word_at(-2) == "for" && self.sees(",") || self.word_at(-1) == "for" && self.word_at(2) == ","
     }
 
     /// A statement that is a word and then an operand, as `requier x > 0` and `int x = 0` are.
