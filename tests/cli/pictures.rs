@@ -104,7 +104,7 @@ fn mistakes_in_a_view_are_named() {
         ("disk([0, 0])", "unknown function `disk`"),
         ("line([0, 0])", "`line` needs `to`"),
         ("disc([0, 0], size: 3)", "`disc` has no `size`"),
-        ("n = 4", "only a move changes the state"),
+        ("n = 4", "only the statements of a move"),
         ("disc([6 / (n - 3), 0])", "divided by zero"),
         ("disc(\"attic\")", "`attic` is not a place of a graph"),
         ("for i in 0..200000 { disc([i, 0]) }", "limit of 100000 shapes"),
