@@ -13,6 +13,8 @@ const JAM: &str = "ooBoooooBoooAABooooooooooooooooooooo";
 const WAREHOUSE: &str = "######/#    #/# $@ #/#  . #/######";
 /// A solved cube after `R U`.
 const CUBE: &str = "..WW..../..GG..../GYRRWBOO/OOGYRRWB/..YB..../..YB....";
+const SMALL_INGLENOOK: &[&str] =
+    &["inglenook", "sidings = [3, 2, 2] / headshunt = 2 / start = [[1, 2, 3], [4, 5], []] / train = [5, 1, 3]"];
 
 /// Solves a level, checks its length, and has `verify` read the notation back. Gives that notation.
 #[track_caller]
@@ -157,6 +159,62 @@ fn robots_tubes_and_the_cube() {
 }
 
 #[test]
+fn lunar_lockout_stops_a_robot_only_at_another() {
+    solves(&["lunar-lockout"], 10);
+    assert_eq!(solves(&["lunar-lockout", "X..A."], 1), "X-right");
+    let corners = ["lunar-lockout", "A.B.C/...../...../...../D.X.E"];
+    solves(&corners, 5);
+    assert_eq!(states(&corners), 32_678);
+    unmaze(&["solve", "lunar-lockout", "X..../...../...../...../....A"]).exits(1);
+}
+
+#[test]
+fn lights_out_reaches_only_some_patterns() {
+    solves(&["lights-out"], 6);
+    solves(&["lights-out", "***/***/***"], 5);
+    solves(&["lights-out", "****/****/****/****"], 4);
+    assert_eq!(["***/***/***", "****/****/****/****"].map(|level| states(&["lights-out", level])), [512, 4_096]);
+    unmaze(&["solve", "lights-out", "*.../..../..../...."]).exits(1);
+}
+
+#[test]
+fn topspin_exchanges_two_tokens_only_on_an_even_ring() {
+    solves(&["topspin"], 19);
+    solves(&["topspin", "--set", "order=[2, 1, 3, 4, 5, 6]"], 8);
+    solves(&["topspin", "--set", "order=[3, 1, 2, 5, 4]", "--set", "turnstile=2"], 6);
+    let odd = ["topspin", "--set", "order=[2, 1, 3, 4, 5, 6, 7]"];
+    unmaze(&[&["solve"], &odd[..]].concat()).exits(1);
+    assert_eq!([states(&["topspin"]), states(&odd)], [40_320, 2_520]);
+}
+
+#[test]
+fn inglenook_in_both_its_sizes() {
+    solves(&["inglenook"], 11);
+    solves(SMALL_INGLENOOK, 7);
+    assert_eq!(states(SMALL_INGLENOOK), 2_640);
+}
+
+#[test]
+fn planks_count_only_when_laid_and_never_cross() {
+    solves(&["planks"], 9);
+    assert_eq!(states(&["planks"]), 475);
+    assert_eq!(solves(&["planks", "S-o.o.G"], 2), "R take-L lay-R R take-L lay-R R");
+    solves(&["planks", "..o../...../S...G/|..../|.o../|..../o...."], 1);
+    unmaze(&["solve", "planks", "..o../..|../S.|.G/|.|../|.o../|..../o...."]).exits(1);
+}
+
+#[test]
+fn actions_slices_and_filters_compile_to_what_the_evaluator_does() {
+    let topspin = ["topspin", "--set", "order=[2, 1, 3, 4, 5, 6]"];
+    for level in [&["lunar-lockout"][..], &["lights-out", "***/***/***"], &topspin, SMALL_INGLENOOK, &["planks"]] {
+        let [native, evaluated] = ["native", "evaluator"]
+            .map(|engine| unmaze(&[&["explore", "--json", "-v", "--engine", engine], level].concat()).exits(0));
+        assert_eq!(native.json()["layers"], evaluated.json()["layers"], "{level:?}");
+        assert!(native.err.contains("Cranelift") && !native.err.contains("evaluator"), "{}", native.err);
+    }
+}
+
+#[test]
 fn default_levels_are_solved_and_verified() {
     let puzzles = "alice calculator maze no-left-turn number-maze pocket-cube rewrite ricochet-robots rolling-block \
         rolling-die rook-jumping rush-hour sokoban theseus tilt water-sort year-maze";
@@ -193,6 +251,22 @@ fn a_level_that_makes_no_sense_names_its_cause() {
         ("alice", "S? G", "`?` at a1"),
         ("theseus", "T.E", "the grid has no `M`"),
         ("water-sort", "A./.A", "floats on air"),
+        ("lunar-lockout", "X..A", "has no centre"),
+        ("lunar-lockout", "X.#", "`#` at c1 is not a capital"),
+        ("lunar-lockout", "A.B", "there is no red robot"),
+        ("lunar-lockout", "XAA", "at b1 and another at c1"),
+        ("lights-out", "*.o", "`o` at c1"),
+        ("topspin", "order = [1, 2, 2, 4]", "token 3 is missing"),
+        ("topspin", "turnstile = 9", "from 2 tokens to all 8, not 9"),
+        ("inglenook", "sidings = [5, 2, 3]", "siding B has more wagons than it holds"),
+        ("inglenook", "sidings = [5, 3]", "there are 2 sidings, but `start` has 3"),
+        ("inglenook", "start = [[1, 2], [2], []]", "wagon 2 stands in two places"),
+        ("inglenook", "train = [1, 9]", "needs wagon 9"),
+        ("inglenook", "train = [1, 1]", "name each wagon once"),
+        ("planks", "S-.G", "the plank at b1 does not reach"),
+        ("planks", "S-oG", "the stump at c1 touches another"),
+        ("planks", "S#G", "`#` at b1"),
+        ("number-maze", "in - a +1/a - out +2", "goes on to another `-`"),
     ];
     for (puzzle, level, cause) in cases {
         unmaze(&["solve", puzzle, level]).exits(2).complains(cause);
