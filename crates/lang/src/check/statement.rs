@@ -221,7 +221,7 @@ impl Checker<'_> {
                 self.frame.is_meant_as_action = true;
                 let hint = match self.frame.declaration.map(|declaration| &declaration.kind) {
                     Some(Declared::Function { purpose: Purpose::Gives, .. }) => {
-                        "a function only gives a value; for statements that moves share, write `action` in place of `fn`"
+                        "a function only gives a value; to change the state, write `action` in place of `fn`"
                     }
                     _ => "only the statements of a move, a symmetry or an action change the state",
                 };
