@@ -3,6 +3,7 @@
 //! - A *task* is a small puzzle that the model's moves also solve, so its distances are lower bounds.
 //! - A *table* holds every distance of a task, and which of its states are dead.
 
+mod cache;
 mod grouping;
 mod matching;
 mod patterns;
@@ -16,10 +17,10 @@ use crate::Program;
 use crate::ground::{Effort, Ground};
 use crate::lower::Part;
 use crate::run::Output;
+pub use cache::cache_folder;
 use grouping::Grouping;
 use patterns::Patterns;
-pub use shelf::cache_folder;
-use shelf::{Source, Table};
+use shelf::{Budget, Source, Table};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -41,6 +42,7 @@ pub struct Guidance<'a> {
     pieces: Option<(&'a Ground, Pieces, Grouping)>,
     tokens: Vec<TokenSet<'a>>,
     walks: Option<Walks<'a>>,
+    budget: u64,
 }
 
 impl<'a> Guidance<'a> {
@@ -48,7 +50,7 @@ impl<'a> Guidance<'a> {
     pub fn new(program: &'a Program, effort: Effort) -> Self {
         let Some((moves, goal)) = program.ground(effort).and_then(|moves| Some((moves, program.ground_goal(effort)?)))
         else {
-            return Guidance { program, pieces: None, tokens: Vec::new(), walks: None };
+            return Guidance { program, pieces: None, tokens: Vec::new(), walks: None, budget: u64::MAX };
         };
         let start = program.start();
         let tokens: Vec<_> =
@@ -57,7 +59,12 @@ impl<'a> Guidance<'a> {
             let grouping = Grouping::new(&pieces.task, |slot| tokens.iter().any(|set| set.has(slot)))?;
             Some((moves, pieces, grouping))
         });
-        Guidance { program, pieces, tokens, walks: Walks::new(moves, goal, start) }
+        Guidance { program, pieces, tokens, walks: Walks::new(moves, goal, start), budget: u64::MAX }
+    }
+
+    /// Keeps tables for later searches only while they fit in `bytes`, beside those that this search fills.
+    pub fn within(self, bytes: u64) -> Self {
+        Guidance { budget: bytes, ..self }
     }
 
     /// Whether the rules gave nothing to work with.
@@ -86,6 +93,7 @@ impl<'a> Guidance<'a> {
             patterns: patterns.filter(|patterns| !patterns.tables.is_empty()),
             tokens: self.tokens.iter().map(|set| set.bound(most_entries)).collect(),
             faulty: OnceLock::new(),
+            budget: Budget(self.budget),
         }
     }
 }
@@ -96,6 +104,8 @@ pub struct Bounds<'a> {
     patterns: Option<Patterns>,
     tokens: Vec<Tokens>,
     faulty: OnceLock<Vec<u64>>,
+    /// This is last, so that it is dropped once the tables are idle.
+    budget: Budget,
 }
 
 impl Bounds<'_> {
@@ -131,6 +141,7 @@ impl Bounds<'_> {
         threads: usize,
         should_stop: &(dyn Fn() -> bool + Sync),
     ) -> Option<String> {
+        self.budget.make_room(self.bytes());
         let read = AtomicUsize::new(0);
         // Threads, and levels that run at once, each take the tables that no other is at.
         let fill = |waits| {

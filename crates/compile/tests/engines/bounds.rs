@@ -180,6 +180,17 @@ fn random_rules_over_a_permutation_a_set_and_a_dial() {
 }
 
 #[test]
+fn tables_outlast_a_search_only_within_its_budget() {
+    let program = program(&model("var n: 0..400 = 0\nmove up { n = (n + 7) % 401 }\ngoal n == 5"), Engine::Auto);
+    let guidance = Guidance::new(&program, Effort::Quick).within(400);
+    let bounds = guidance.bounds(401);
+    bounds.fill(None, 1, &|| false).unwrap();
+    assert_eq!((bounds.bytes(), guidance.bounds(401).price(None)), (401, 0));
+    drop(bounds);
+    assert_eq!(guidance.bounds(401).price(None), 50);
+}
+
+#[test]
 fn every_engine_gives_the_stated_bound() {
     let model = model("var n: int = 0\nmove add(k: 1..3) { n += k }\ngoal n == 20\nbound (20 - n + 2) / 3");
     for engine in [Engine::Evaluator, Engine::Interpreter, Engine::Native] {
