@@ -1,6 +1,6 @@
 //! Ground rules: a model's moves as plain conditions and changes on small parts of the state.
 //!
-//! - A *slot* is a scalar of the state, or one bit of a set. It holds a code below its `size`.
+//! - A *slot* is a scalar of the state, a small record, or one bit of a set. It holds a code below its `size`.
 //! - A *rule* is one case of a move instance. The cases of an instance never apply together.
 //!
 //! Not every model has few enough rules, and one that can fault has none. Where they exist they are exact. They give

@@ -95,6 +95,7 @@ impl Slots {
                 self.permutations
                     .extend((row.is_permutation && is_always_used && row.length > 1).then_some(first..fields.len()));
             }
+            Site::Digits(field, digits) => fields.extend((digits.largest() > 0).then_some((*field, digits.largest()))),
             Site::Set(chunks, _) => {
                 fields.extend(
                     chunks.iter().flat_map(|chunk| (0..chunk.bits as usize).map(|bit| (chunk.part(bit, 1), 1))),

@@ -11,9 +11,13 @@ mod site;
 
 pub(crate) use field::{Field, low_bits};
 pub(crate) use ranking::Ranks;
+use site::Digits;
 pub(crate) use site::{Codec, Row, Site};
 use unmaze_lang::{Domain, Kind, Model, Type, Value};
 
+/// A record of scalars with at most this many values has one code. What a move asks of it, such as whether a place is on
+/// its way, is then a function of one small number, and a condition of one ground rule.
+const MOST_RECORD_VALUES: u64 = 64;
 /// An `int` is first stored in fewer bits, but never fewer than this.
 const NARROWEST_INT: u32 = 20;
 
@@ -113,6 +117,12 @@ impl Layout {
                 let run = |first: usize| self.take((length - first).min(per_run) as u32 * bits);
                 let runs = (0..length).step_by(per_run).map(run).collect();
                 Site::Row(Row { codec, length, runs, per_run, is_permutation: array.is_permutation })
+            }
+            Type::Record(_)
+                if let Some(count @ 1..=MOST_RECORD_VALUES) = ty.count()
+                    && let Some(codecs) = ty.parts().map(|part| self.codec(part, 1)).collect() =>
+            {
+                Site::Digits(self.take(u64::BITS - (count - 1).leading_zeros()), Digits(codecs))
             }
             _ => Site::Parts(ty.parts().map(|part| self.place(part)).collect()),
         }

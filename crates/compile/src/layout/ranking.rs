@@ -46,6 +46,7 @@ fn add_digits(site: &Site, is_always_used: bool, digits: &mut Vec<Digit>) {
             digits.extend((0..row.length).map(digit));
         }
         Site::Row(row) => add_digits(&row.apart(), is_always_used, digits),
+        Site::Digits(field, record) => digits.push(plain(*field, record.largest())),
         Site::Set(fields, _) => digits.extend(fields.iter().map(|field| plain(*field, low_bits(field.bits)))),
         Site::Optional(flag, inner) => {
             digits.push(plain(*flag, 1));

@@ -20,6 +20,11 @@ impl Codec {
         }
     }
 
+    /// The number of codes, where that is small.
+    pub fn base(&self) -> u64 {
+        self.largest() + 1
+    }
+
     pub fn bits(&self) -> u32 {
         u64::BITS - self.largest().leading_zeros()
     }
@@ -72,11 +77,27 @@ impl Row {
     }
 }
 
+/// A small record, whose fields' codes are the digits of one code. The first is the lowest.
+#[derive(Clone, Debug)]
+pub(crate) struct Digits(pub(super) Vec<Codec>);
+
+impl Digits {
+    pub fn largest(&self) -> u64 {
+        self.0.iter().map(Codec::base).product::<u64>() - 1
+    }
+
+    /// Each field's codec, and what its code is multiplied by.
+    pub fn weighted(&self) -> impl Iterator<Item = (&Codec, u64)> {
+        self.0.iter().scan(1, |weight, codec| Some((codec, std::mem::replace(weight, *weight * codec.base()))))
+    }
+}
+
 /// Where a value of some type lies.
 #[derive(Clone, Debug)]
 pub(crate) enum Site {
     Scalar(Field, Codec),
     Row(Row),
+    Digits(Field, Digits),
     /// A bit for each member of the domain, 64 to a field.
     Set(Vec<Field>, Domain),
     /// A flag and a value that is not a scalar.
@@ -97,6 +118,10 @@ impl Site {
                 for (index, item) in value.items().iter().enumerate() {
                     row.element(index).add(words, row.codec.encode(item)?);
                 }
+            }
+            Site::Digits(field, digits) => {
+                let term = |((codec, weight), item): ((&Codec, u64), _)| Some(codec.encode(item)? * weight);
+                field.add(words, digits.weighted().zip(value.items()).map(term).sum::<Option<u64>>()?);
             }
             Site::Set(fields, domain) => {
                 for &member in value.members() {
@@ -139,6 +164,10 @@ impl Site {
             Site::Scalar(field, codec) => codec.decode(field.get(words)),
             Site::Row(row) => {
                 Value::list((0..row.length).map(|index| row.codec.decode(row.element(index).get(words))).collect())
+            }
+            Site::Digits(field, digits) => {
+                let item = |(codec, weight): (&Codec, u64)| codec.decode(field.get(words) / weight % codec.base());
+                Value::list(digits.weighted().map(item).collect())
             }
             Site::Set(fields, domain) => {
                 let is_in = |position: &u64| fields[*position as usize / 64].get(words) >> (position % 64) & 1 == 1;

@@ -3,7 +3,6 @@
 use super::sym::Sym;
 use super::{Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Node, TRUE};
-use std::rc::Rc;
 use unmaze_lang::limits::with_stack;
 use unmaze_lang::tree::{Clause, Expr, Fold, Source};
 use unmaze_lang::{Type, Value};
@@ -137,29 +136,5 @@ impl Lowerer<'_> {
         }
         self.fault_unless(has_any)?;
         best.map(|best| self.scalar(best)).ok_or(Halt::Dead)
-    }
-
-    /// A list of the values whose conditions hold.
-    pub(super) fn appended(&mut self, turns: Vec<(Node, Sym)>) -> Lowering {
-        let (mut length, mut items) = (FALSE, Vec::new());
-        for (is_taken, value) in turns {
-            // It lands at the length so far. Places past that hold nothing yet, so they may take it too.
-            for (at, item) in items.iter_mut().enumerate().skip(self.graph.facts(length).low.max(0) as usize) {
-                let is_free = self.graph.with(Binary::AtMost, length, at as i64);
-                *item = self.merge(is_free, &value, item)?;
-            }
-            items.push(value);
-            length = self.graph.binary(Binary::Add, length, is_taken);
-        }
-        Ok(self.list(length, items))
-    }
-
-    pub(super) fn list(&mut self, length: Node, mut items: Vec<Sym>) -> Sym {
-        items.truncate(self.graph.facts(length).high.max(0) as usize);
-        let is_fixed = self.graph.value(length) == Some(items.len() as i64);
-        match items.iter().map(|item| item.known().cloned()).collect::<Option<Vec<_>>>() {
-            Some(known) if is_fixed => Sym::Known(Value::list(known)),
-            _ => Sym::Items(length, Rc::new(items)),
-        }
     }
 }

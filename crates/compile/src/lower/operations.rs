@@ -79,10 +79,7 @@ impl Lowerer<'_> {
                 let position = self.checked_position(first, first_ty, &syms[1], &operands[1].ty)?;
                 self.element(first, position, ty)
             }
-            Op::MakeList => {
-                let length = self.graph.constant(syms.len() as i64);
-                Ok(self.list(length, syms.to_vec()))
-            }
+            Op::MakeList => Ok(self.whole(syms.to_vec())),
             Op::MakeSet => self.set_of(&syms.iter().map(|member| (TRUE, member.clone())).collect::<Vec<_>>(), ty),
             Op::Union => self.union(first, &syms[1]),
             Op::Difference => self.difference(first, &syms[1]),
@@ -179,8 +176,7 @@ impl Lowerer<'_> {
                 if matches!(to, Type::List(..)) {
                     return Ok(self.list(length, items));
                 }
-                let length = self.graph.constant(most as i64);
-                if items.len() == most { Ok(self.list(length, items)) } else { Err(Halt::Dead) }
+                if items.len() == most { Ok(self.whole(items)) } else { Err(Halt::Dead) }
             }
         }
     }

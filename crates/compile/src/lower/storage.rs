@@ -3,7 +3,7 @@
 use super::sym::Sym;
 use super::{Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Graph, Inst, Node, TRUE};
-use crate::layout::{Field, Row, Site, low_bits};
+use crate::layout::{Codec, Field, Row, Site, low_bits};
 use std::rc::Rc;
 
 /// Gives the node for a field that holds at most the given number. Fields are asked for in the order of stores.
@@ -15,27 +15,36 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn load(&mut self, site: &Site, read: &mut Reader) -> Sym {
-        let whole = |graph: &mut Graph, read: &mut Reader, field: Field| read(graph, field, low_bits(field.bits));
+        let all_bits = |graph: &mut Graph, read: &mut Reader, field: Field| read(graph, field, low_bits(field.bits));
         match site {
             Site::Scalar(field, codec) => {
                 let code = read(&mut self.graph, *field, codec.largest());
                 self.decode(codec, code)
             }
             Site::Row(row) if self.is_packed(row) => {
-                let runs = row.runs.iter().map(|run| whole(&mut self.graph, read, *run)).collect();
+                let runs = row.runs.iter().map(|run| all_bits(&mut self.graph, read, *run)).collect();
                 Sym::Packed(Rc::new(row.clone()), Rc::new(runs))
             }
             Site::Row(row) => self.load(&row.apart(), read),
+            Site::Digits(field, digits) => {
+                let code = read(&mut self.graph, *field, digits.largest());
+                let item = |(codec, weight): (&Codec, u64)| {
+                    let higher = self.graph.with(Binary::Divide, code, weight as i64);
+                    let digit = self.graph.with(Binary::Remainder, higher, codec.base() as i64);
+                    self.decode(codec, digit)
+                };
+                let items = digits.weighted().map(item).collect();
+                self.whole(items)
+            }
             Site::Set(fields, domain) => {
                 let chunks =
-                    self.chunk_fields(fields).into_iter().map(|field| whole(&mut self.graph, read, field)).collect();
+                    self.chunk_fields(fields).into_iter().map(|field| all_bits(&mut self.graph, read, field)).collect();
                 self.set(domain.clone(), chunks)
             }
             Site::Optional(flag, inner) => Sym::maybe(read(&mut self.graph, *flag, 1), self.load(inner, read)),
             Site::Parts(sites) => {
-                let (length, items) =
-                    (self.graph.constant(sites.len() as i64), sites.iter().map(|site| self.load(site, read)).collect());
-                self.list(length, items)
+                let items = sites.iter().map(|site| self.load(site, read)).collect();
+                self.whole(items)
             }
             Site::List(length, sites) => {
                 let length = read(&mut self.graph, *length, sites.len() as u64);
@@ -76,6 +85,15 @@ impl Lowerer<'_> {
                 }
             }
             Site::Row(row) => self.store(&row.apart(), inner, is_used, out)?,
+            Site::Digits(field, digits) => {
+                let mut code = FALSE;
+                for ((codec, weight), item) in digits.weighted().zip(self.items(inner)?.1.iter()) {
+                    let digit = self.encode(codec, item, TRUE)?;
+                    let term = self.graph.with(Binary::Multiply, digit, weight as i64);
+                    code = self.graph.binary(Binary::Add, code, term);
+                }
+                put(self, *field, code);
+            }
             Site::Set(fields, domain) => {
                 for (field, chunk) in self.chunk_fields(fields).into_iter().zip(self.chunks(inner, domain)?) {
                     put(self, field, chunk);

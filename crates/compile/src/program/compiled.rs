@@ -14,6 +14,9 @@ use unmaze_search::Horizon;
 
 /// The states after which a search is worth grounding for.
 const STATES_PER_GROUNDING: usize = 200_000;
+/// Moves of this many steps are worth a fair effort, once they have run for about a second.
+const LONG_MOVES: usize = 2000;
+const STEPS_PER_FAIR_GROUNDING: usize = 2_000_000_000;
 
 /// How to compile.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +39,8 @@ pub(super) struct Compiled {
     kernels: [OnceLock<Result<Kernel, Unsupported>>; 4],
     /// For the moves and the goal, at each effort.
     grounds: [[OnceLock<Option<Ground>>; 3]; 2],
-    tables: OnceLock<Option<Tables>>,
+    /// With a quick effort, and with a fair one.
+    tables: [OnceLock<Option<Tables>>; 2],
     horizon: OnceLock<Horizon>,
     ranks: OnceLock<Option<Ranks>>,
     expanded: AtomicUsize,
@@ -62,7 +66,7 @@ impl Compiled {
             options,
             kernels: Default::default(),
             grounds: Default::default(),
-            tables: OnceLock::new(),
+            tables: Default::default(),
             horizon: OnceLock::new(),
             ranks: OnceLock::new(),
             expanded: AtomicUsize::new(0),
@@ -96,17 +100,39 @@ impl Compiled {
 
     /// The tables, once they have been earned and if they are the fastest. They are about to expand `states` more.
     pub fn tables(&self, states: usize) -> Option<&Tables> {
-        let engine = self.options.engine;
-        let is_due = || {
-            engine == Engine::Tables
-                || engine == Engine::Auto && self.expanded.fetch_add(states, Ordering::Relaxed) >= STATES_PER_GROUNDING
-        };
-        let make = || {
-            let ground = self.ground(Part::Moves, Effort::Quick)?;
-            let is_faster = self.kernel(Part::Moves).is_none_or(|kernel| Tables::work(ground) < kernel.code.work);
-            (is_faster || engine == Engine::Tables).then(|| Tables::new(ground, self.layout.words())).flatten()
-        };
-        self.tables.get().or_else(|| is_due().then(|| self.tables.get_or_init(make)))?.as_ref()
+        for (tables, effort) in self.tables.iter().zip(Effort::ALL) {
+            let is_due = || self.has_earned(effort, states);
+            if let Some(tables) =
+                tables.get().or_else(|| is_due().then(|| tables.get_or_init(|| self.new_tables(effort))))?
+            {
+                return Some(tables);
+            }
+        }
+        None
+    }
+
+    /// Whether the moves have run for so long that grounding them with this effort is small beside it.
+    fn has_earned(&self, effort: Effort, states: usize) -> bool {
+        let expanded = || self.expanded.fetch_add(states, Ordering::Relaxed);
+        match (self.options.engine, effort) {
+            (Engine::Tables, Effort::Quick) => true,
+            (Engine::Auto, Effort::Quick) => expanded() >= STATES_PER_GROUNDING,
+            (Engine::Auto, Effort::Fair) => {
+                self.long_moves().is_some_and(|work| expanded() >= STEPS_PER_FAIR_GROUNDING / work)
+            }
+            _ => false,
+        }
+    }
+
+    /// The steps that the moves take for one state, if they are so many that tables of even many rules take fewer.
+    pub fn long_moves(&self) -> Option<usize> {
+        Some(self.kernel(Part::Moves)?.code.work).filter(|&work| work >= LONG_MOVES)
+    }
+
+    fn new_tables(&self, effort: Effort) -> Option<Tables> {
+        let ground = self.ground(Part::Moves, effort)?;
+        let is_faster = self.kernel(Part::Moves).is_none_or(|kernel| Tables::work(ground) < kernel.code.work);
+        (is_faster || self.options.engine == Engine::Tables).then(|| Tables::new(ground, self.layout.words())).flatten()
     }
 
     pub fn horizon(&self) -> Horizon {
@@ -131,7 +157,7 @@ impl Compiled {
                 Err(Unsupported(reason)) => format!("{name}: run by the evaluator, which is slow, because {reason}"),
             }));
         }
-        let tables = self.tables.get().and_then(Option::as_ref);
+        let tables = self.tables.iter().find_map(|tables| tables.get()?.as_ref());
         notes.extend(tables.map(|tables| {
             format!("moves: then by tables of {} ground rules, which take fewer steps", tables.rule_count())
         }));

@@ -118,6 +118,11 @@ impl Program {
         self.compiled.ground(Part::Moves, effort)
     }
 
+    /// The moves as ground rules, if they can be found with the effort that a large search saves by them.
+    pub(crate) fn worthwhile_ground(&self) -> Option<&Ground> {
+        self.ground(if self.compiled.long_moves().is_some() { Effort::Fair } else { Effort::Quick })
+    }
+
     /// The goal as rules that change nothing: a state is a goal if one of them applies.
     pub(crate) fn ground_goal(&self, effort: Effort) -> Option<&Ground> {
         self.compiled.ground(Part::Goal, effort)

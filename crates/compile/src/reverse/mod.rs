@@ -7,7 +7,7 @@ mod solver;
 
 use crate::Program;
 use crate::code::schedule;
-use crate::ground::{Change, Effort, Ground, Rule, Slots};
+use crate::ground::{Change, Ground, Rule, Slots};
 use crate::layout::Field;
 use crate::lower::{Action, Effect, Lowered, Part, Target, lower};
 use crate::run::{Engine, Kernel, Output, Tables};
@@ -44,7 +44,7 @@ impl Reversed {
         let target = Target { is_split: true, most_work: MOST_WORK, ..program.target() };
         let goals = goal_states(target).ok_or("the goal does not name a few states")?;
         let turned =
-            || Some(Inverse::Tables(Tables::new(&turned_round(program.ground(Effort::Quick)?), program.words())?));
+            || Some(Inverse::Tables(Tables::new(&turned_round(program.worthwhile_ground()?), program.words())?));
         let inverse = turned().or_else(|| solved(target)).ok_or("the moves cannot be undone by rule")?;
         Ok(Reversed { program, goals, inverse })
     }

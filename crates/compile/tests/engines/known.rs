@@ -122,6 +122,23 @@ fn the_rules_prove_how_far_back_a_move_leads() {
 }
 
 #[test]
+fn a_small_record_is_one_condition_of_a_rule() {
+    // With a slot for each field, "no other piece is at `to`" would split into 32 cases.
+    let source = "record Place { row: 0..4, column: 0..4 }
+        var at: array[0..5] of Place = [Place(i / 5, i % 5) for i in 0..5]
+        move jump(i: 0..5, d: Dir) {
+            require at[i].row + d.rows in 0..4 and at[i].column + d.columns in 0..4
+            let to = Place(at[i].row + d.rows, at[i].column + d.columns)
+            require to not in at
+            at[i] = to
+        }";
+    let program = program(&model(source), Engine::Tables);
+    assert_eq!((program.bits(), program.horizon()), (30, Horizon::Reversible));
+    assert_eq!(program.expand(&program.start(), &mut Vec::new()), Ok(()));
+    assert!(program.notes().concat().contains("tables of 480 ground rules"), "{:?}", program.notes());
+}
+
+#[test]
 fn a_permutation_has_one_rank_for_each_order() {
     let source =
         "var p: permutation of 1..6 = [1, 2, 3, 4, 5, 6]\nmove flip(k: 2..6) { p = p[1..k].reverse + p[k + 1..6] }";
