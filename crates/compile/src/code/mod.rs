@@ -64,6 +64,8 @@ pub(crate) struct Code {
     pub data_words: usize,
     /// The most edges that one state can have.
     pub most_edges: usize,
+    /// As in [`Lowered`](crate::lower::Lowered).
+    pub may_give_up: bool,
     /// The number of steps, and about how many of them one state takes.
     pub size: usize,
     pub work: usize,

@@ -64,7 +64,7 @@ struct Scheduler {
 }
 
 pub(crate) fn schedule(
-    Lowered { mut graph, actions }: Lowered,
+    Lowered { mut graph, actions, may_give_up }: Lowered,
     layout: &Layout,
     has_targets: bool,
     data_words: usize,
@@ -82,7 +82,7 @@ pub(crate) fn schedule(
             }
         }
     }
-    let code = Code { words: layout.words(), target_words, data_words, ..Code::default() };
+    let code = Code { words: layout.words(), target_words, data_words, may_give_up, ..Code::default() };
     let (registers, tables) = (HashMap::new(), HashMap::new());
     let mut scheduler = Scheduler {
         graph,

@@ -32,7 +32,7 @@ struct Splitter<'a> {
 
 /// Nothing if a fault is possible, or if there are too many cases.
 pub(super) fn rules(
-    Lowered { graph, actions }: Lowered,
+    Lowered { graph, actions, .. }: Lowered,
     slots: &Slots,
     most_rules: usize,
     work: usize,

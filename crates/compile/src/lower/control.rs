@@ -49,7 +49,7 @@ impl Lowerer<'_> {
                 self.env.locals[index] = Some(self.merge(condition, then, &otherwise.clone())?);
             }
         }
-        self.env.while_turns = self.graph.select(condition, then.while_turns, self.env.while_turns);
+        self.env.turns = self.graph.select(condition, then.turns, self.env.turns);
         Ok(())
     }
 

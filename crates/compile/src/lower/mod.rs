@@ -65,6 +65,8 @@ pub(crate) struct Effect {
 pub(crate) struct Lowered {
     pub graph: Graph,
     pub actions: Vec<Action>,
+    /// Whether a fault may only mean that a `for` took many turns. The evaluator must then decide.
+    pub may_give_up: bool,
 }
 
 /// What a model is lowered for.
@@ -97,7 +99,8 @@ struct Env {
     variables: Vec<Sym>,
     /// Those of the call in hand. One that is out of scope is absent.
     locals: Vec<Option<Sym>>,
-    while_turns: Node,
+    /// The turns so far of loops that are not unrolled.
+    turns: Node,
 }
 
 struct Lowerer<'a> {
@@ -120,6 +123,7 @@ struct Lowerer<'a> {
     picked: HashMap<(usize, Node), (Sym, Value)>,
     /// Counts the guards, faults and loops met so far.
     effects: usize,
+    may_give_up: bool,
     work: usize,
     call_depth: usize,
     loop_depth: u32,
@@ -130,7 +134,7 @@ pub(crate) fn lower(target: Target, part: Part) -> Result<Lowered, Unsupported> 
         let mut lowerer = Lowerer::new(target);
         match lowerer.part(part, most_unrolled) {
             Err(Halt::Unsupported(reason)) => Err(Unsupported(reason)),
-            _ => Ok(Lowered { graph: lowerer.graph, actions: lowerer.actions }),
+            _ => Ok(Lowered { graph: lowerer.graph, actions: lowerer.actions, may_give_up: lowerer.may_give_up }),
         }
     };
     match attempt(moves::MOST_UNROLLED) {
@@ -144,7 +148,7 @@ impl<'a> Lowerer<'a> {
         let mut lowerer = Lowerer {
             target,
             graph: Graph::new(),
-            env: Env { variables: Vec::new(), locals: Vec::new(), while_turns: FALSE },
+            env: Env { variables: Vec::new(), locals: Vec::new(), turns: FALSE },
             before: Vec::new(),
             guards: Vec::new(),
             actions: Vec::new(),
@@ -154,6 +158,7 @@ impl<'a> Lowerer<'a> {
             calls: HashMap::new(),
             picked: HashMap::new(),
             effects: 0,
+            may_give_up: false,
             work: 0,
             call_depth: 0,
             loop_depth: 0,
@@ -209,8 +214,8 @@ impl<'a> Lowerer<'a> {
             Form::Block(statements) => self.block(statements),
             Form::Store(place, value) => self.assign(place, value).map(|()| NOTHING),
             Form::Require(condition) => self.require_each(condition).map(|()| NOTHING),
-            Form::Fold(fold, clauses, body) => self.fold(*fold, clauses, body, &expr.ty),
-            Form::While(parts) => self.repeat(&parts[0], &parts[1]).map(|()| NOTHING),
+            Form::Fold(fold, clauses, body) => self.fold(*fold, clauses, body, expr),
+            Form::While(parts) => self.repeat(parts, expr).map(|()| NOTHING),
             _ => Err(Halt::Unsupported("it has a statement that only the evaluator runs")),
         }
     }

@@ -51,12 +51,12 @@ impl Lowerer<'_> {
 
     /// Runs `code`, and then undoes all but the actions that it added.
     fn alone(&mut self, code: impl FnOnce(&mut Self) -> Lowering<()>) -> Lowering<()> {
-        let (guards, counters, turns) = (self.guards.len(), self.counters.len(), self.env.while_turns);
+        let (guards, counters, turns) = (self.guards.len(), self.counters.len(), self.env.turns);
         let result = code(self);
         self.guards.truncate(guards);
         self.counters.truncate(counters);
         self.env.variables.clone_from(&self.before);
-        self.env.while_turns = turns;
+        self.env.turns = turns;
         if let Err(Halt::Dead) = result { Ok(()) } else { result }
     }
 
@@ -130,7 +130,7 @@ impl Lowerer<'_> {
         let (stores, mut cost) = (self.stores()?, TRUE);
         if let Some(body) = &rule.cost {
             self.env.variables.clone_from(&self.before);
-            self.env.while_turns = FALSE;
+            self.env.turns = FALSE;
             let value = self.run(body, arguments)?;
             cost = self.node(&value);
         }

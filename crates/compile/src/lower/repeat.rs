@@ -8,66 +8,88 @@ use unmaze_lang::{Type, limits};
 
 /// Turns of a `while` that are unrolled, as long as its condition is known.
 const MOST_KNOWN_TURNS: usize = 256;
+/// A loop's first variables say whether it goes on, whether the move is still available, and whether it has faulted.
+const FLAGS: usize = 3;
 
 impl Lowerer<'_> {
-    /// One turn of a `while`. It gives whether there is another.
-    fn turn(&mut self, condition: &Expr, body: &Expr) -> Lowering<Node> {
+    pub(super) fn count_turn(&mut self) -> Lowering<()> {
         self.effects += 1;
-        self.env.while_turns = self.graph.with(Binary::Add, self.env.while_turns, 1);
-        let is_allowed = self.graph.with(Binary::AtMost, self.env.while_turns, limits::WHILE_TURNS);
-        self.fault_unless(is_allowed)?;
-        self.eval(body)?;
-        self.truth(condition)
+        self.env.turns = self.graph.with(Binary::Add, self.env.turns, 1);
+        let is_allowed = self.graph.with(Binary::AtMost, self.env.turns, limits::WHILE_TURNS);
+        self.fault_unless(is_allowed)
     }
 
-    pub(super) fn repeat(&mut self, condition: &Expr, body: &Expr) -> Lowering<()> {
+    /// Lowers `whole`, which is a `while` with these parts.
+    pub(super) fn repeat(&mut self, [condition, body]: &[Expr; 2], whole: &Expr) -> Lowering<()> {
+        let turn = |lowerer: &mut Self| {
+            lowerer.count_turn()?;
+            lowerer.eval(body)?;
+            lowerer.truth(condition)
+        };
         let mut goes_on = self.truth(condition)?;
         for _ in 0..MOST_KNOWN_TURNS {
             if goes_on != TRUE {
                 break;
             }
-            goes_on = self.turn(condition, body)?;
+            goes_on = turn(self)?;
         }
         if goes_on == FALSE {
             return Ok(());
         }
-        // States that never get here must not loop: what they hold may be nonsense.
-        let goes_on = self.graph.all(self.guards.clone().into_iter().chain([goes_on]));
-        let changed = self.changed_by([condition, body])?;
-        let mut first = vec![(goes_on, 1), (TRUE, 1), (FALSE, 1), (self.env.while_turns, u64::MAX)];
-        first.extend(self.codes_of(&changed)?);
-        let last = self.looped(&first, |lowerer, current| lowerer.loop_body(condition, body, &changed, current))?;
-        self.take_codes(&changed, &last[3..]);
-        self.fault_if(last[2])?;
-        self.require(last[1])
+        let changed = self.changed_by(whole)?;
+        self.repeated(goes_on, &changed, [], |lowerer, []| Ok((turn(lowerer)?, []))).map(drop)
     }
 
-    /// The next values of a `while`'s variables: going on, available, faulted, turns, and then what it changes.
-    fn loop_body(
+    /// Repeats statements where `starts` holds, and gives the last values of the loop's `own` variables.
+    ///
+    /// A `turn` takes their values, and gives whether there is another and their next values.
+    pub(super) fn repeated<const N: usize>(
         &mut self,
-        condition: &Expr,
-        body: &Expr,
+        starts: Node,
         changed: &[(Slot, Site)],
+        own: [(Node, u64); N],
+        turn: impl FnOnce(&mut Self, [Node; N]) -> Lowering<(Node, [Node; N])>,
+    ) -> Lowering<[Node; N]> {
+        // States that never get here must not loop: what they hold may be nonsense.
+        let starts = self.graph.all(self.guards.clone().into_iter().chain([starts]));
+        let first = [&[(starts, 1), (TRUE, 1), (FALSE, 1)][..], &own, &self.codes_of(changed)?].concat();
+        let own_of = |values: &[Node]| std::array::from_fn(|at| values[FLAGS + at]);
+        let last = self.looped(&first, |lowerer, current| {
+            lowerer.next_values(current, |lowerer| {
+                lowerer.take_codes(changed, &current[FLAGS + N..]);
+                let (goes_on, own) = turn(lowerer, own_of(current))?;
+                let codes = lowerer.codes_of(changed)?.into_iter().map(|(code, _)| code);
+                Ok((goes_on, own.into_iter().chain(codes).collect()))
+            })
+        })?;
+        self.take_codes(changed, &last[FLAGS + N..]);
+        self.fault_if(last[2])?;
+        self.require(last[1])?;
+        Ok(own_of(&last))
+    }
+
+    /// Runs a turn apart. Its guards and faults become the next flags, and the values that it gives follow them.
+    fn next_values(
+        &mut self,
         current: &[Node],
+        turn: impl FnOnce(&mut Self) -> Lowering<(Node, Vec<Node>)>,
     ) -> Lowering<Vec<Node>> {
         let (env, guards, actions) =
             (self.env.clone(), std::mem::replace(&mut self.guards, vec![current[0]]), self.actions.len());
-        self.take_codes(changed, &current[3..]);
-        let turn = self.turn(condition, body).and_then(|goes_on| Ok((goes_on, self.codes_of(changed)?)));
+        let turn = turn(self);
         let required = std::mem::replace(&mut self.guards, guards);
-        let turns = std::mem::replace(&mut self.env, env).while_turns;
+        self.env = env;
         let faults = self.actions.split_off(actions);
         let has_faulted = faults.into_iter().fold(FALSE, |any, fault| {
             let is_met = self.graph.all(fault.guards);
             self.graph.or(any, is_met)
         });
         match turn {
-            Ok((goes_on, codes)) => {
+            Ok((goes_on, values)) => {
                 let (is_open, is_sound) = (self.graph.all(required), self.graph.not(has_faulted));
-                let flags = [self.graph.all([goes_on, is_open, is_sound]), is_open, has_faulted, turns];
-                Ok(flags.into_iter().chain(codes.into_iter().map(|(code, _)| code)).collect())
+                Ok([&[self.graph.all([goes_on, is_open, is_sound]), is_open, has_faulted], &values[..]].concat())
             }
-            Err(Halt::Dead) => Ok([&[FALSE, FALSE, has_faulted], &current[3..]].concat()),
+            Err(Halt::Dead) => Ok([&[FALSE, FALSE, has_faulted], &current[FLAGS..]].concat()),
             Err(unsupported) => Err(unsupported),
         }
     }
@@ -97,7 +119,7 @@ impl Lowerer<'_> {
     }
 
     /// The slots in scope that some code stores to, each with a layout of its own.
-    fn changed_by(&self, code: [&Expr; 2]) -> Lowering<Vec<(Slot, Site)>> {
+    pub(super) fn changed_by(&self, code: &Expr) -> Lowering<Vec<(Slot, Site)>> {
         let mut changed: Vec<(Slot, Type)> = Vec::new();
         let mut note = |expr: &Expr| {
             if let Form::Store(place, _) = &expr.form
@@ -107,7 +129,7 @@ impl Lowerer<'_> {
                 changed.push((place.slot, place.ty.clone()));
             }
         };
-        code.iter().for_each(|expr| expr.walk(&mut note));
+        code.walk(&mut note);
         let laid_out = |(slot, ty): (Slot, Type)| match ty.bits() {
             Some(..=limits::STATE_BITS) => Ok((slot, Layout::site_of(&ty))),
             _ => Err(Halt::Unsupported("a `while` changes a value of no fixed size")),
@@ -115,19 +137,20 @@ impl Lowerer<'_> {
         changed.into_iter().map(laid_out).collect()
     }
 
-    /// The code of every field of the slots, with the largest that it can be.
+    /// The count of turns, and the code of every field of the slots. Each comes with a mask of its bits.
     fn codes_of(&mut self, slots: &[(Slot, Site)]) -> Lowering<Vec<(Node, u64)>> {
         let mut stores = Vec::new();
         for (slot, site) in slots {
             let value = self.slot(*slot).clone();
             self.store(site, &value, TRUE, &mut stores)?;
         }
-        Ok(stores.into_iter().map(|(field, code)| (code, low_bits(field.bits))).collect())
+        let codes = stores.into_iter().map(|(field, code)| (code, low_bits(field.bits)));
+        Ok([(self.env.turns, u64::MAX)].into_iter().chain(codes).collect())
     }
 
-    /// The inverse of [`Lowerer::codes_of`], after the count of turns.
+    /// The inverse of [`Lowerer::codes_of`].
     fn take_codes(&mut self, slots: &[(Slot, Site)], codes: &[Node]) {
-        self.env.while_turns = codes[0];
+        self.env.turns = codes[0];
         let mut codes = codes[1..].iter().copied();
         for (slot, site) in slots {
             *self.slot(*slot) = self.load(site, &mut |_, _, _| codes.next().unwrap_or(FALSE));

@@ -5,11 +5,10 @@
 
 use super::compiled::{Compiled, Options};
 use crate::lower::Part;
-use crate::run::{Engine, Kernel, Output};
+use crate::run::{Engine, Kernel};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use unmaze_lang::{Model, Type};
-use unmaze_search::Fault;
 
 /// Levels that look alike before their code is shared.
 const LEVELS_BEFORE_SHARING: usize = 8;
@@ -90,15 +89,11 @@ impl Family {
 }
 
 impl Shared {
-    /// The shared code for a part of the model, unless this level has outgrown it.
-    pub fn kernel(&self, part: Part, states: usize) -> Option<&Kernel> {
+    /// The shared code for a part of the model and the data for it, unless this level has outgrown it.
+    pub fn kernel(&self, part: Part, states: usize) -> Option<(&Kernel, &[i64])> {
         let is_small = self.states.load(Ordering::Relaxed) < MOST_SHARED_STATES && part != Part::Images;
         is_small.then(|| self.states.fetch_add(states, Ordering::Relaxed))?;
-        self.compiled.kernel(part)
-    }
-
-    pub fn run(&self, kernel: &Kernel, batch: &[u64], out: Output) -> Result<(), Fault> {
-        kernel.run(Engine::Native, batch, &self.data, out)
+        Some((self.compiled.kernel(part)?, &self.data))
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {

@@ -132,21 +132,22 @@ impl Program {
         self.compiled.target()
     }
 
-    pub(crate) fn run(&self, part: Part, batch: &[u64], out: Output) -> Result<(), Fault> {
+    pub(crate) fn run(&self, part: Part, batch: &[u64], mut out: Output) -> Result<(), Fault> {
         if part == Part::Moves
             && let Some(tables) = self.compiled.tables(batch.len() / self.words())
         {
             tables.run(batch, out);
             return Ok(());
         }
-        if let Some(shared) = &self.shared
-            && let Some(kernel) = shared.kernel(part, batch.len() / self.words())
-        {
-            return shared.run(kernel, batch, out);
+        let shared = self.shared.as_ref().and_then(|shared| shared.kernel(part, batch.len() / self.words()));
+        let own = || Some((self.compiled.kernel(part)?, self.compiled.options.engine, &self.data[..]));
+        let Some((kernel, engine, data)) = shared.map(|(kernel, data)| (kernel, Engine::Native, data)).or_else(own)
+        else {
+            return self.evaluate(part, batch, out);
+        };
+        if !kernel.code.may_give_up {
+            return kernel.run(engine, batch, data, out);
         }
-        match self.compiled.kernel(part) {
-            Some(kernel) => kernel.run(self.compiled.options.engine, batch, &self.data, out),
-            None => self.evaluate(part, batch, out),
-        }
+        out.all_or_nothing(|out| kernel.run(engine, batch, data, out)).or_else(|_| self.evaluate(part, batch, out))
     }
 }

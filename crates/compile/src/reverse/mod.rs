@@ -67,7 +67,7 @@ fn turned_round(ground: &Ground) -> Ground {
 }
 
 fn goal_states(target: Target) -> Option<Vec<u64>> {
-    let Lowered { graph, actions } = lower(target, Part::Goal).ok()?;
+    let Lowered { graph, actions, .. } = lower(target, Part::Goal).ok()?;
     let (slots, words) = (Slots::fields(target.layout), target.layout.words());
     let (mut solver, mut goals) = (Solver::new(graph, MOST_WORK), Vec::new());
     for action in actions.iter().filter(|action| action.effect.is_some()) {
@@ -86,7 +86,7 @@ fn goal_states(target: Target) -> Option<Vec<u64>> {
 }
 
 fn solved(target: Target) -> Option<Inverse> {
-    let Lowered { graph, actions } = lower(target, Part::Moves).ok()?;
+    let Lowered { graph, actions, .. } = lower(target, Part::Moves).ok()?;
     let largest: hashbrown::HashMap<Field, u64> = Slots::fields(target.layout).into_iter().collect();
     let (mut solver, mut backward) = (Solver::new(graph, MOST_WORK), Vec::new());
     for Action { guards, effect, .. } in actions {
@@ -100,7 +100,7 @@ fn solved(target: Target) -> Option<Inverse> {
             backward.push(Action { guards: solution.guards, counters: Vec::new(), effect });
         }
     }
-    let code = schedule(Lowered { graph: solver.graph, actions: backward }, target.layout, true, 1);
+    let code = schedule(Lowered { graph: solver.graph, actions: backward, may_give_up: false }, target.layout, true, 1);
     Some(Inverse::Code(Box::new(Kernel::new(code))))
 }
 

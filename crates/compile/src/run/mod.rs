@@ -46,6 +46,17 @@ pub(crate) struct Output<'a> {
     pub edges: Option<&'a mut Vec<Edge>>,
 }
 
+impl Output<'_> {
+    /// Lets `run` put out successors, and takes them back if it faults.
+    pub fn all_or_nothing(&mut self, run: impl FnOnce(Output) -> Result<(), Fault>) -> Result<(), Fault> {
+        let (targets, edges) = (self.targets.len(), self.edges.as_ref().map_or(0, |edges| edges.len()));
+        run(Output { targets: self.targets, edges: self.edges.as_deref_mut() }).inspect_err(|_| {
+            self.targets.truncate(targets);
+            self.edges.iter_mut().for_each(|all| all.truncate(edges));
+        })
+    }
+}
+
 pub(crate) struct Kernel {
     pub code: Code,
     interpreter: OnceLock<Interpreter>,

@@ -74,6 +74,18 @@ fn note_on_moves(program: &Program) -> String {
 }
 
 #[test]
+fn a_for_up_to_an_int_is_compiled_and_may_take_more_turns_than_a_while() {
+    for (n, total) in [(0, 0), (10, 55), (200_000, 20_000_100_000i64)] {
+        let source = format!("var n = {n}\nvar total = 7\nmove m {{ total = 0; for i in 1..n {{ total += i }} }}");
+        let program = program(&model(&source), Engine::Native).widened();
+        assert_eq!(after(&program), format!("n = {n}, total = {total}"));
+        assert!(note_on_moves(&program).contains("Cranelift"));
+    }
+    let top = "var n = 9223372036854775807\nmove m { n = count(true for i in n - 2..n) }";
+    leads_to(top, "n = 3");
+}
+
+#[test]
 fn tables_of_small_functions_count_toward_the_limit_on_work() {
     let source = "var x: 0..511 = 1\nmove m { x = count(x * i == 7 for i in 0..99999) }";
     let program = program(&model(source), Engine::Auto);

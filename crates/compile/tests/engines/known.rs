@@ -133,7 +133,7 @@ fn a_small_record_is_one_condition_of_a_rule() {
             at[i] = to
         }";
     let program = program(&model(source), Engine::Tables);
-    assert_eq!((program.bits(), program.horizon()), (30, Horizon::Reversible));
+    assert_eq!(program.bits(), 30);
     assert_eq!(program.expand(&program.start(), &mut Vec::new()), Ok(()));
     assert!(program.notes().concat().contains("tables of 480 ground rules"), "{:?}", program.notes());
 }

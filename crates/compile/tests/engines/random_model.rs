@@ -78,6 +78,7 @@ const FORMS: &[(Ty, &str)] = &[
     (Ty::Int, "($C - $C).columns"),
     (Ty::Int, "sum($v * $I for $v in $S)"),
     (Ty::Int, "sum($v for $v in clip($I)..clip($I) if $B)"),
+    (Ty::Int, "sum($v + $I for $v in $I % 2..<loose($I % 5) if $B)"),
     (Ty::Int, "count($B for $v in $L)"),
     (Ty::Int, "max($v for $v in $R)"),
     (Ty::Int, "(match $H { red => $I, green => 2, blue => $I })"),
@@ -106,6 +107,8 @@ const FORMS: &[(Ty, &str)] = &[
     (Ty::Bool, "(board[$C] in \".b\")"),
     (Ty::Bool, "all($B for $v in $S)"),
     (Ty::Bool, "any($v > $I for $v in 0..2 if $B)"),
+    (Ty::Bool, "any($v == $I for w in $S for $v in 0..loose($I % 4))"),
+    (Ty::Bool, "all($B or $v < w for $v in loose($I % 3)..2 for w in 1..<loose($I % 4))"),
     (Ty::Hue, "[red, green, blue][$I % 3]"),
     (Ty::Hue, "($P).hue"),
     (Ty::MaybeInt, "half($I)"),
@@ -183,6 +186,9 @@ pub fn random_model(seed: u64) -> String {
     let cells = if seed.is_multiple_of(2) { "board.cells" } else { "board.cells(except: \"#\")" };
     let mut source = format!("{PRELUDE}type Cell = {cells}\nconst open: set of Cell = board.cells(except: \"#\")\n");
     source += "const corner: Cell = board.at(3, 1)\nconst middle: Cell = board.at(2, 3)\n";
+    // It gives `x`. In a large model the compiler cannot tell its range, so a `for` that ends there stays a loop.
+    let zero = if is_small { "0" } else { "9999 * order[0] + 9999 * order[1] - 9999 * (order[0] + order[1])" };
+    source += &format!("fn loose(x: int) -> int {{ x + {zero} }}\n");
     source += "var order: permutation of 0..3 = [2, 0, 3, 1]\n";
     source.extend(writer.variables.iter().map(|(name, declaration, ..)| format!("var {name}: {declaration}\n")));
     source += &format!("goal {}\n", writer.expression(Ty::Bool, 2));
@@ -274,7 +280,10 @@ impl Writer {
                 self.statements(depth - 1),
                 self.statements(depth - 1)
             ),
-            17 => format!("{} {{\n{}}}", self.fill("for $v in 0..<$I % 3", 1), self.statements(depth - 1)),
+            17 => {
+                let header = if self.rng.bool() { "for $v in 0..<$I % 3" } else { "for $v in 1..loose($I % 3)" };
+                format!("{} {{\n{}}}", self.fill(header, 1), self.statements(depth - 1))
+            }
             _ => format!(
                 "{}\n{}}}",
                 self.fill("let $v = $I % 4\nwhile $v > 0 and $B {\n$v -= 1", 1),
