@@ -3,7 +3,7 @@
 use super::attempts::{Attempts, SMALL_SEARCH};
 use crate::text::counted;
 
-use unmaze_compile::{Bounds, Guidance, cache_folder};
+use unmaze_compile::{Bounds, Effort, Guidance, cache_folder};
 use unmaze_search::internal::{Guide, Strategy, default_memory, solve_guided, thread_count};
 use unmaze_search::{Answer, Error, FaultSite, Limit, Options, Route, Stage, Status};
 
@@ -13,6 +13,15 @@ const TABLE_SIZES: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
 const COST_OF_GUIDING: u64 = 16;
 
 impl<'p> Attempts<'p> {
+    /// What the rules give to guide a search, if it can be found with this effort.
+    pub fn guidance(&self, effort: Effort) -> Guidance<'p> {
+        Guidance::new(self.program, effort).within(self.table_bytes())
+    }
+
+    fn table_bytes(&self) -> u64 {
+        self.options.limits.memory.unwrap_or_else(default_memory) / 3
+    }
+
     /// Goes on from where the `layers` stopped, unless the bounds are too weak or take more than `most` states.
     pub fn take_over(&mut self, guidance: &Guidance, layers: &Answer, most: u64) -> Result<Option<Answer<'p>>, Error> {
         if !self.is_worthwhile(guidance, layers)? {
@@ -55,10 +64,10 @@ impl<'p> Attempts<'p> {
         mut at_least: u64,
         most: u64,
     ) -> Result<Answer<'p>, Error> {
-        let (cache, memory) = (cache_folder(), self.options.limits.memory.unwrap_or_else(default_memory));
+        let (cache, room) = (cache_folder(), self.table_bytes());
         let mut ladder: Vec<Bounds> = TABLE_SIZES.iter().map(|&size| guidance.bounds(size)).collect();
         ladder.dedup_by_key(|bounds| bounds.bytes());
-        ladder.truncate(ladder.iter().take_while(|bounds| bounds.bytes() <= memory / 3).count().max(1));
+        ladder.truncate(ladder.iter().take_while(|bounds| bounds.bytes() <= room).count().max(1));
         let most = self.options.limits.max_states.map_or(most, |own| own.min(most));
         let (mut rung, mut states) = (0, 0);
         loop {

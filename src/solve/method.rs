@@ -1,7 +1,7 @@
 //! Which search answers a question, and why.
 
 use super::attempts::{Attempts, SMALL_SEARCH};
-use unmaze_compile::{Effort, Guidance, Program, Reversed};
+use unmaze_compile::{Effort, Program, Reversed};
 use unmaze_search::internal::{Strategy, solve_from_both_ends};
 use unmaze_search::{Answer, Error, Horizon, Limit, Options, Space, Status, Want, solve};
 
@@ -52,7 +52,7 @@ impl Method {
             }
             Method::AStar | Method::IdaStar => {
                 let strategy = if self == Method::AStar { Strategy::AStar } else { Strategy::IdaStar };
-                Some(attempts.guided(&Guidance::new(program, Effort::Thorough), strategy, 0, u64::MAX)?)
+                Some(attempts.guided(&attempts.guidance(Effort::Thorough), strategy, 0, u64::MAX)?)
             }
         };
         let answer = answer.map_or_else(|| solve(program, want, &attempts.allowing(u64::MAX)), Ok)?;
@@ -75,12 +75,12 @@ impl<'p> Attempts<'p> {
             return Ok(both_ends(self));
         };
         // Bounds come before both ends if the rules are quick to ground, and otherwise after.
-        let guidance = Guidance::new(program, Effort::Quick);
+        let guidance = self.guidance(Effort::Quick);
         if !guidance.is_empty() || program.model().bound.is_some() {
             return Ok(self.take_over(&guidance, &layers, most)?.or_else(|| both_ends(self)));
         }
         match both_ends(self) {
-            None => self.take_over(&Guidance::new(program, Effort::Fair), &layers, most),
+            None => self.take_over(&self.guidance(Effort::Fair), &layers, most),
             answer => Ok(answer),
         }
     }

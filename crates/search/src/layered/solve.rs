@@ -154,7 +154,9 @@ impl<'c> Solver<'c> {
             out.extend((0..).zip(batch.chunks(words)).filter_map(|(at, state)| failing(state).and(Some(at))));
         };
         let (route, state) = first_route(self.context, &self.trace(&faulty, false)?.useful)?;
-        let stage = failing(&state).ok_or_else(|| unfounded(self.context, "the route ends at a faulty state"))?;
+        // A fault may take seconds to meet, so it is not met again just to name the only stage.
+        let stage = if let [only] = stages { Some(*only) } else { failing(&state) };
+        let stage = stage.ok_or_else(|| unfounded(self.context, "the route ends at a faulty state"))?;
         Ok(FaultSite { route, state, stage })
     }
 }
