@@ -11,6 +11,7 @@ use std::io::Write;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  unmaze list\n  unmaze list --json")]
 pub(in crate::cli) struct Args {
     /// Print one JSON object for each puzzle, a line each
     #[arg(long)]
