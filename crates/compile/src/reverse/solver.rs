@@ -7,8 +7,8 @@ use crate::layout::Field;
 use hashbrown::HashMap;
 use unmaze_lang::limits::with_stack;
 
-/// The most numbers that one quotient is traced back to.
-const MOST_REMAINDERS: i64 = 64;
+/// The most numbers that one result is traced back to.
+const MOST_SOURCES: i64 = 64;
 
 /// Codes for the unknown fields, which are right where the guards hold. Both are in terms of the known state.
 #[derive(Clone)]
@@ -154,8 +154,10 @@ impl Solver {
                 guesses.extend(more);
                 return (unknown == same).then_some((unknown, guesses));
             }
-            Inst::Binary(op, a, b) if self.is_open(a) != self.is_open(b) => self.undo_binary(op, a, b, result)?,
-            _ => return None,
+            Inst::Binary(op, a, b) if self.is_open(a) != self.is_open(b) => {
+                self.undo_binary(op, a, b, result).or_else(|| self.undo_table(node, result))?
+            }
+            _ => self.undo_table(node, result)?,
         };
         let mut found = (FALSE, Vec::new());
         for result in results {
@@ -163,6 +165,21 @@ impl Solver {
             found = (unknown, [found.1, guesses].concat());
         }
         Some(found)
+    }
+
+    /// The small number that `node` is a function of, and what it may be if that is to equal `result`.
+    fn undo_table(&mut self, node: Node, result: Node) -> Option<(Node, Vec<Node>)> {
+        let root = self.graph.root(node).filter(|&root| root != node)?;
+        let (facts, first) = (*self.graph.facts(node), self.graph.facts(root).low);
+        let mut sources = vec![Vec::new(); (facts.span() < MOST_ROOT_VALUES).then(|| facts.span() as usize + 1)?];
+        for (source, value) in (first..).zip(self.graph.values(node)?) {
+            sources[(value - facts.low) as usize].push(source);
+        }
+        let most = sources.iter().map(Vec::len).max().filter(|&most| most as i64 <= MOST_SOURCES)?;
+        let position = self.graph.with(Binary::Subtract, result, facts.low);
+        // Where there is no nth source, the guess is out of range.
+        let nth = |n: usize| sources.iter().map(|all| all.get(n).copied().unwrap_or(first - 1)).collect::<Vec<_>>();
+        Some((root, (0..most).map(|n| self.graph.lookup(&nth(n), position)).collect()))
     }
 
     /// The open operand of `a op b`, and what it may be if that is to equal `result` without overflowing.
@@ -178,7 +195,7 @@ impl Solver {
             (Binary::ShiftLeft, Some(_)) => self.graph.binary(Binary::Halve, result, known),
             (Binary::Divide | Binary::Halve, Some(number @ 1..)) => {
                 let divisor = Some(if op == Binary::Halve { 1 << number.min(62) } else { number })
-                    .filter(|&divisor| divisor <= MOST_REMAINDERS)?;
+                    .filter(|&divisor| divisor <= MOST_SOURCES)?;
                 let whole = self.graph.with(Binary::Multiply, result, divisor);
                 return Some((open, (0..divisor).map(|rest| self.graph.with(Binary::Add, whole, rest)).collect()));
             }

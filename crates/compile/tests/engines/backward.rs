@@ -110,3 +110,15 @@ fn both_ends_find_what_one_end_finds() {
     }
     assert!(reversible > 60 && solved > 60, "{reversible} models could be reversed, and {solved} searches were solved");
 }
+
+#[test]
+fn moves_of_records_that_are_packed_as_one_code_are_undone() {
+    let source = "
+        record Piece { id: 0..6, twist: 0..2 }
+        var ring: array[0..<6] of Piece = [Piece(i, 0) for i in 0..<6]
+        move turn { ring = [Piece(ring[(i + 1) % 6].id, (ring[(i + 1) % 6].twist + 1) % 3) for i in 0..<6] }
+        goal ring == [Piece((i + 4) % 6, 1) for i in 0..<6]";
+    let reversed = Reversed::new(&program(&model(source), Engine::Auto)).unwrap();
+    let answer = solve_from_both_ends(&reversed, Want::One, &Options::default()).unwrap();
+    assert_eq!(answer.best.unwrap().length, 4);
+}
