@@ -109,6 +109,13 @@ impl Checker<'_> {
         })
     }
 
+    /// A cell's name needs no context where all the model's grids have one shape.
+    pub(super) fn only_cell(&self, name: &str, span: Span) -> Option<Expr> {
+        let mut shapes = self.grids().map(|(_, shape)| shape);
+        let only = shapes.next().filter(|first| shapes.all(|shape| shape == *first))?;
+        self.member_named(&Kind::Cell(only), name, span)
+    }
+
     /// A direction or an offset, as an offset.
     pub(super) fn offset(&mut self, step: Expr) -> Expr {
         if step.ty == Type::offset() {

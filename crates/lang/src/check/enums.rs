@@ -28,7 +28,7 @@ impl Checker<'_> {
             [] => (self.member_named(&Kind::direction(), name, span))
                 .filter(|_| !matches!(expected, Some(Kind::Enum(_))))
                 .or_else(|| self.colour(name, span))
-                .or_else(|| self.cell_in_view(name, span))
+                .or_else(|| self.only_cell(name, span).filter(|_| expected.is_none() || self.is_in_view()))
                 .unwrap_or_else(|| self.unknown(name, span, hint)),
             &[owner] => match self.global(owner, span) {
                 Global::Type(Type::Scalar(domain)) => self.member_named(&domain.kind, name, span),

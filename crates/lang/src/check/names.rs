@@ -2,7 +2,7 @@
 
 use super::functions::Signature;
 use super::{Checker, Frame, Local, Uses, build};
-use crate::data::Value;
+use crate::data::{Shape, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{Declared, Name, Purpose};
 use crate::tree::{Expr, Form, Slot};
@@ -201,6 +201,12 @@ impl<'a> Checker<'a> {
             return self.error(span, format!("`{name}` is a type, but a value is needed here"));
         }
         let error = Diagnostic::new(span, format!("unknown name `{name}`"));
+        if let Some(Kind::Cell(shape)) = hint.and_then(|hint| hint.present().kind())
+            && (Shape { width: 26, height: 9999 }).cell(name).is_some()
+        {
+            let last = shape.name(shape.area() - 1);
+            return self.fail(error.hint(format!("as a cell, it is outside the grid, which runs from a1 to {last}")));
+        }
         if let Some(habit) = self.habit(name) {
             return self.fail(error.hint(habit));
         }

@@ -42,13 +42,6 @@ impl Checker<'_> {
         (self.is_in_view() && COLOURS.contains(&name)).then(|| self.literal_text(name, span))
     }
 
-    /// In a view, a cell's name needs no context where all the model's grids have one shape.
-    pub(super) fn cell_in_view(&self, name: &str, span: Span) -> Option<Expr> {
-        let mut shapes = self.is_in_view().then(|| self.grids())?.map(|(_, shape)| shape);
-        let only = shapes.next().filter(|first| shapes.all(|shape| shape == *first))?;
-        self.member_named(&Kind::Cell(only), name, span)
-    }
-
     /// The words that only a view knows, for suggestions.
     pub(super) fn view_words<'w>(&self) -> impl Iterator<Item = &'w str> + use<'w> {
         let is_known = self.is_in_view();

@@ -234,7 +234,7 @@ impl Parser<'_> {
             _ if self.peek().kind == Kind::Name && ["=", ":"].contains(&self.word_at(1)) => error.hint(value),
             _ => error.suggest(word, known),
         };
-        let fallback = "a model is made of `const`, `param`, `var`, `type`, `enum`, `fn`, `move` and `goal`";
+        let fallback = "a model is made of `const`, `param`, `var`, `type`, `enum`, `record`, `fn`, `action`, `move`, `goal` and `view`";
         if error.hints.is_empty() { error.hint(fallback) } else { error }
     }
 }
