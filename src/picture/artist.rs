@@ -1,6 +1,7 @@
 //! From a view's marks to a scene.
 
 use super::network::{self, Network};
+use super::palette::Colouring;
 use super::{Bounds, CELL, Cell, Colour, Label, Outline, Point, Pose, Scene, Shape, automatic, board, outline};
 use crate::text::shortened;
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ pub(super) const ARROWS: [&str; 8] = ["↑", "↓", "←", "→", "↖", "↗", 
 /// Draws the states of one model. It remembers the shapes of grids and the layout of a graph.
 pub struct Artist {
     model: Model,
+    colouring: Colouring,
     network: Option<Network>,
     /// By the statement that last drew each.
     boards: HashMap<Span, (Value, Vec<Shape>)>,
@@ -26,7 +28,13 @@ pub struct Artist {
 
 impl Artist {
     pub fn new(model: &Model) -> Artist {
-        Artist { model: model.clone(), network: None, boards: HashMap::new(), bare_grid: None }
+        Artist {
+            model: model.clone(),
+            colouring: Colouring::new(model),
+            network: None,
+            boards: HashMap::new(),
+            bare_grid: None,
+        }
     }
 
     /// How `state` looks, or the error that its view meets.
@@ -70,7 +78,7 @@ impl Artist {
             }
         }
         scene.grid = scene.grid.or_else(|| self.bare_grid.clone());
-        automatic::list_variables(&mut scene, &self.model, state, &listed);
+        automatic::list_variables(&mut scene, &self.model, &self.colouring, state, &listed);
         Ok(scene.with_keys())
     }
 
@@ -204,7 +212,7 @@ impl Artist {
 
     fn colour(&self, mark: &Mark) -> Colour {
         match (mark.get("colour"), mark.figure) {
-            (Some((value, ty)), _) => Colour::of(value, ty, &self.model.texts),
+            (Some((value, ty)), _) => self.colouring.of(value, ty),
             (None, Figure::Text | Figure::Line | Figure::Arrow | Figure::Arc | Figure::Ring) => Colour::INK,
             (None, Figure::Star) => Colour::YELLOW,
             (None, _) => Colour::BLUE,

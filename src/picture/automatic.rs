@@ -1,5 +1,6 @@
 //! The picture of a model that has no view: its grid or graph with what stands on it, then its other variables.
 
+use super::palette::Colouring;
 use super::{Bounds, Colour, Label, Outline, Point, Scene, Shape};
 use std::collections::HashSet;
 use unmaze_lang::{Figure, Kind, Mark, Model, Span, Style, Type, Value, limits};
@@ -154,7 +155,13 @@ impl Sketch<'_> {
 }
 
 /// Adds a row of chips for each of the `listed` variables, below what is in the scene.
-pub fn list_variables(scene: &mut Scene, model: &Model, state: &[Value], listed: &[usize]) {
+pub(super) fn list_variables(
+    scene: &mut Scene,
+    model: &Model,
+    colouring: &Colouring,
+    state: &[Value],
+    listed: &[usize],
+) {
     let above = scene.bounds();
     let name = |index: usize| Label::new(&model.variables[index].name, 32.0, Colour::GREY);
     let indent = listed.iter().map(|&index| name(index).extent().x).fold(0.0, f64::max) + above.min.x;
@@ -162,7 +169,7 @@ pub fn list_variables(scene: &mut Scene, model: &Model, state: &[Value], listed:
     for &index in listed {
         let (first, label) = (scene.shapes.len(), name(index));
         scene.shapes.push(Shape::text(Point::new(indent - label.extent().x / 2.0, y), label));
-        for row in rows(model, &state[index], model.variables[index].ty.present()) {
+        for row in rows(model, colouring, &state[index], model.variables[index].ty.present()) {
             let mut x = indent + 24.0;
             for (text, colour) in row {
                 let label = Label::new(&text, 36.0, colour.contrast());
@@ -179,12 +186,12 @@ pub fn list_variables(scene: &mut Scene, model: &Model, state: &[Value], listed:
 }
 
 /// A value as rows of chips: a table's own rows, or else as many chips as fit in each.
-fn rows(model: &Model, value: &Value, ty: &Type) -> Vec<Vec<(String, Colour)>> {
+fn rows(model: &Model, colouring: &Colouring, value: &Value, ty: &Type) -> Vec<Vec<(String, Colour)>> {
     let chip = |value: &Value, ty: &Type| {
         let is_few = ty.present().count().is_some_and(|count| count <= 64) && matches!(value, Value::Int(_));
         let colour = match ty.present().kind() {
             Some(Kind::Bool) if value.is_true() => Colour::GREEN,
-            Some(kind) if is_few && *kind != Kind::Bool => Colour::of(value, ty.present(), &model.texts),
+            Some(kind) if is_few && *kind != Kind::Bool => colouring.of(value, ty.present()),
             _ => Colour::FAINT,
         };
         (model.texts.show(value, ty), colour)

@@ -1,6 +1,8 @@
 //! Colours, for light and dark pages.
 
-use unmaze_lang::{COLOURS, Kind, Texts, Type, Value};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use unmaze_lang::{COLOURS, Kind, Model, Style, Texts, Type, Value};
 
 /// The light and the dark form of each of [`COLOURS`].
 const PALETTE: [(u32, u32); COLOURS.len()] = [
@@ -65,17 +67,10 @@ impl Colour {
         Some(Colour::Exact(u32::from_be_bytes([!alpha, red, green, blue])))
     }
 
-    /// The colour that a value names, or else one that this value always gets.
-    pub fn of(value: &Value, ty: &Type, texts: &Texts) -> Colour {
-        let shown = texts.show(value, ty);
-        if let Some(colour) = Colour::named(&shown) {
-            return colour;
-        }
-        Colour::nth(match (value, ty.kind()) {
-            (Value::Int(number), Some(kind)) if *kind != Kind::Text => *number,
-            // A text's key depends on the order of reading, so its letters count instead. `A` and `a` are first.
-            _ => shown.chars().fold(0, |sum, letter| (sum * 3 + letter as i64) % TURNS) - 1,
-        })
+    /// The colour that a text gets if it names none. Its key depends on the order of reading, so its letters count.
+    fn usual(text: &str) -> Colour {
+        // `A` and `a` are first.
+        Colour::nth(text.chars().fold(0, |sum, letter| (sum * 3 + letter as i64) % TURNS) - 1)
     }
 
     /// Neighbouring numbers get different colours.
@@ -132,6 +127,45 @@ impl Colour {
     /// The colour of the thin edge that a very pale shape needs. `faint` and `paper` are meant to merge with the page.
     pub fn edge(self) -> Option<Colour> {
         (self.is_fixed() && self.brightness() > PALE).then_some(Colour::GREY)
+    }
+}
+
+/// The colours of one model's values.
+pub(super) struct Colouring {
+    texts: Arc<Texts>,
+    /// The symbols of its grids that give up their usual colour, because an earlier symbol has it.
+    moved: HashMap<String, Colour>,
+}
+
+impl Colouring {
+    pub fn new(model: &Model) -> Colouring {
+        let grids =
+            model.constants.iter().zip(model.values()).filter_map(|(constant, value)| match (&constant.ty, value) {
+                (Type::Grid(style, _), Value::Grid(grid)) if *style != Style::Numbers => Some(grid),
+                _ => None,
+            });
+        let keys: BTreeSet<i64> = grids.flat_map(|grid| grid.symbols.iter().copied()).collect();
+        let symbols: BTreeSet<String> = keys.into_iter().map(|key| model.texts.text(key)).collect();
+        let mut free: Vec<Colour> = (0..TURNS).map(Colour::nth).collect();
+        let mut later = Vec::new();
+        for symbol in
+            symbols.into_iter().filter(|it| it.chars().any(char::is_alphanumeric) && Colour::named(it).is_none())
+        {
+            match free.iter().position(|&colour| colour == Colour::usual(&symbol)) {
+                Some(position) => drop(free.remove(position)),
+                None => later.push(symbol),
+            }
+        }
+        Colouring { texts: model.texts.clone(), moved: later.into_iter().zip(free).collect() }
+    }
+
+    /// The colour that a value names, or else the one that it gets throughout the model.
+    pub fn of(&self, value: &Value, ty: &Type) -> Colour {
+        let shown = self.texts.show(value, ty);
+        Colour::named(&shown).unwrap_or_else(|| match (value, ty.kind()) {
+            (Value::Int(number), Some(kind)) if *kind != Kind::Text => Colour::nth(*number),
+            _ => self.moved.get(&shown).copied().unwrap_or_else(|| Colour::usual(&shown)),
+        })
     }
 }
 

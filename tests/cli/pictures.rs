@@ -52,6 +52,16 @@ fn places_colours_and_sizes_are_drawn_as_written() {
 }
 
 #[test]
+fn the_letters_of_a_grid_get_different_colours() {
+    // By their codes alone, B, R and J would share one, and so would G and O.
+    let model = "const board = grid \"BRJGOYWA\"\nview { for cell in board.cells { disc(cell, board[cell]) } }";
+    let picture = on_model("draw", model, &[]).exits(0).out;
+    for colour in ["#3d7fd9", "#ee8a35", "#45a868", "#9169cf", "#f3c742", "#27a9ae", "#e578ab", "#b07c52"] {
+        assert_eq!(picture.matches(&format!("fill=\"{colour}\"")).count(), 1, "{colour}");
+    }
+}
+
+#[test]
 fn a_text_may_name_any_colour_of_css() {
     for (text, fill) in [
         ("#f00", "#ff0000"),
