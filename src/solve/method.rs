@@ -9,6 +9,8 @@ use unmaze_search::{Answer, Error, Horizon, Limit, Options, Space, Status, Want,
 const FEW_RANKS: u64 = 1 << 26;
 /// With more ranks than this, the layers are no way out for a guided search that goes badly.
 const MOST_RANKS: u64 = 1 << 36;
+/// The states that a guided search may take where all routes to a state are equally long.
+const MOST_GRADED: u64 = 1 << 22;
 
 /// A way to search for solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -106,14 +108,12 @@ impl<'p> Attempts<'p> {
 
 /// The states that a guided search may take before the layers would have been quicker, unless it is not worth a try.
 fn most_guided(program: &Program) -> Option<u64> {
-    // Where all routes to a state are equally long, a bound is either exact or of no use.
-    if program.horizon() == Horizon::Graded && !program.is_weighted() && program.model().bound.is_none() {
-        return None;
-    }
+    // Where all routes to a state are equally long, a bound is exact or useless, and the layers may have no way to finish.
+    let is_gamble = program.horizon() == Horizon::Graded && !program.is_weighted() && program.model().bound.is_none();
     match program.ranking().filter(|_| !program.is_weighted()).map(|ranking| ranking.size()) {
         Some(..=FEW_RANKS) => None,
-        Some(ranks @ ..=MOST_RANKS) => Some(ranks / 128),
-        _ => Some(u64::MAX),
+        Some(ranks @ ..=MOST_RANKS) => (!is_gamble).then_some(ranks / 128),
+        _ => Some(if is_gamble { MOST_GRADED } else { u64::MAX }),
     }
 }
 

@@ -132,3 +132,15 @@ fn a_solution_outranks_a_fault_that_is_just_as_far() {
         }
     }
 }
+
+#[test]
+fn a_knights_tour_is_guided_though_all_routes_to_a_state_are_equally_long() {
+    let tour = "
+        const board = blank_grid(6, 6)
+        const jumps = [Offset(r, c) for r in -2..2 for c in -2..2 if abs(r * c) == 2]
+        var knight: board.cells = a1
+        var seen: set of board.cells = {a1}
+        move jump(by in jumps) { knight = (knight + by)?; require knight not in seen; seen += {knight} }
+        goal len(seen) == 36";
+    assert_eq!(on_model("solve", tour, &["--max-states", "5M", "--json"]).exits(0).json()["length"], 35);
+}
