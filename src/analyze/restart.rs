@@ -21,12 +21,8 @@ impl Puzzle {
         let model = self.model();
         let mut settings = level_settings(model, self.rules().settings(), &[]);
         if state != model.start() || settings.is_empty() {
-            let starts = model.variables.iter().zip(state).map(|(variable, value)| Setting {
-                name: Setting::of_variable(&variable.name),
-                value: model.texts.write(value, &variable.ty),
-            });
             let redrawn = self.redrawn(state).filter(|setting| self.bears_out(setting, state, length, options));
-            settings = level_settings(model, &settings, &redrawn.map_or_else(|| starts.collect(), |it| vec![it]));
+            settings = level_settings(model, &settings, &redrawn.map_or_else(|| self.starts_at(state), |it| vec![it]));
         }
         let rules = settings.iter().fold(self.rules().clone(), |rules, it| rules.set(&it.name, &it.value));
         let refusal = rules.model().err().and_then(|error| Some(error.mistakes().first()?.message.clone()));

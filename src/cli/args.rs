@@ -18,6 +18,9 @@ pub(super) struct PuzzleArgs {
     /// Give a param a value, written as in the language
     #[arg(long, value_name = "NAME=VALUE", value_parser = units::assignment, allow_hyphen_values = true)]
     pub set: Vec<(String, String)>,
+    /// Start from the position that these moves lead to, written as for `verify`
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub after: Option<String>,
     /// Only these levels, counted from 1, as in 3,7..9
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub level: Option<Selection>,

@@ -16,6 +16,7 @@ pub(super) struct Input {
     pub rules: Rules,
     /// The chosen levels. There is at least one.
     pub entries: Vec<Entry>,
+    after: Option<String>,
     options: unmaze_compile::Options,
 }
 
@@ -34,10 +35,16 @@ impl Entry {
 impl Input {
     /// Checks the model with one level.
     pub fn puzzle(&self, entry: &Entry) -> Result<Puzzle> {
-        match entry {
-            Entry::Own(model) => Ok(Puzzle::new(self.rules.clone(), model.clone(), self.options.clone())),
-            Entry::Level(level) => self.rules.with_level(level.clone())?.compile(self.options.clone()),
-        }
+        let puzzle = match entry {
+            Entry::Own(model) => Puzzle::new(self.rules.clone(), model.clone(), self.options.clone()),
+            Entry::Level(level) => self.rules.with_level(level.clone())?.compile(self.options.clone())?,
+        };
+        let Some(moves) = &self.after else { return Ok(puzzle) };
+        let starts = puzzle.starts_at(&puzzle.state_after("--after", moves)?);
+        starts
+            .iter()
+            .fold(puzzle.rules().clone(), |rules, it| rules.set(&it.name, &it.value))
+            .compile(self.options.clone())
     }
 }
 
@@ -70,7 +77,7 @@ pub(super) fn input(args: &PuzzleArgs) -> Result<Input> {
             levels.into_iter().map(Entry::Level).collect()
         }
     };
-    Ok(Input { rules, entries, options: args.compile_options() })
+    Ok(Input { rules, entries, after: args.after.clone(), options: args.compile_options() })
 }
 
 /// The model's name, and the levels. A file of levels may stand alone, if its extension names its puzzle.

@@ -19,7 +19,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 use unmaze_compile::Program;
-use unmaze_lang::{Diagnostic, Model, Value};
+use unmaze_lang::{Diagnostic, Model, Setting, Value};
 use unmaze_search::{Edges, Space};
 
 /// A model with a value for every param. [`Rules::check`] makes one.
@@ -58,6 +58,16 @@ impl Puzzle {
     /// The program that the next search will run.
     pub(crate) fn program(&self) -> &Program {
         self.wide.get().unwrap_or(&self.program)
+    }
+
+    /// The settings that make `state` the start.
+    pub(crate) fn starts_at(&self, state: &[Value]) -> Vec<Setting> {
+        let model = self.model();
+        let starts = model.variables.iter().zip(state).map(|(variable, value)| Setting {
+            name: Setting::of_variable(&variable.name),
+            value: model.texts.write(value, &variable.ty),
+        });
+        starts.collect()
     }
 
     pub(crate) fn is_goal(&self, state: &[Value]) -> Result<bool> {

@@ -9,7 +9,7 @@ mod trail;
 use crate::error::{Error, Place, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::route::reached_by;
-use crate::text::thousands;
+use crate::text::{some_of, thousands};
 
 use std::collections::{BTreeMap, HashSet};
 use trail::Trail;
@@ -36,6 +36,15 @@ pub struct Replay {
     pub remarks: Vec<String>,
     /// The numbers of the moves that could be made.
     pub(crate) ids: Vec<u32>,
+}
+
+impl Replay {
+    /// For a route that is to be followed rather than judged: an illegal move is an error.
+    pub(crate) fn legal(self) -> Result<Replay> {
+        let Verdict::Illegal { step, label, .. } = &self.verdict else { return Ok(self) };
+        let error = Error::input(format!("move {step}, `{label}`, is not available"));
+        Err(error.note(format!("state: {}", self.state)).note(format!("available: {}", some_of(&self.available, 20))))
+    }
 }
 
 /// How a route ends.
@@ -83,8 +92,24 @@ impl Puzzle {
 
     /// Like [`Puzzle::verify`], with a name for the text in error messages.
     pub(crate) fn verify_from(&self, file: &str, route: &str) -> Result<Replay> {
+        self.judge(reading::play(self, file, route)?)
+    }
+
+    /// The one state that a route leads to.
+    pub(crate) fn state_after(&self, file: &str, route: &str) -> Result<Vec<Value>> {
+        let played = reading::play(self, file, route)?;
+        let mut ends: Vec<Vec<Value>> = played.front.keys().cloned().collect();
+        self.judge(played)?.legal()?;
+        if let [first, second, ..] = &ends[..] {
+            let error = Error::input(format!("the moves of `{file}` may lead to {} different states", ends.len()));
+            let [first, second] = [first, second].map(|state| self.model().describe(state));
+            return Err(error.note(format!("one: {first}")).note(format!("another: {second}")));
+        }
+        Ok(ends.swap_remove(0))
+    }
+
+    fn judge(&self, Played { moves, front, illegal, remarks }: Played) -> Result<Replay> {
         let model = self.model();
-        let Played { moves, front, illegal, remarks } = reading::play(self, file, route)?;
         let mut ends = Vec::new();
         for (state, trail) in &front {
             let is_goal = illegal.is_none()

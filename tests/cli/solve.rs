@@ -73,3 +73,14 @@ fn what_is_left_out_is_said() {
     unmaze(&["solve", "bridge", "--search", "both-ends"]).exits(0).complains("no search from both ends, because");
     assert_eq!(unmaze(&["solve", "bridge"]).exits(0).err, "");
 }
+
+#[test]
+fn a_search_may_start_after_some_moves() {
+    let moves: Vec<&str> = DOOMSDAY.split(' ').collect();
+    assert_eq!(answer(&["solve", "doomsday", "--after", &moves[..9].join(" ")])["moves"], json!(moves[9..]));
+    assert_eq!(answer(&["solve", "sokoban", "#######/#@ $ .#/#######", "--after", "rR"])["notation"], "R");
+    assert_eq!(on_model("explore", STAIRS, &["--after", "+2", "--json"]).exits(0).json()["states"], 2);
+    on_model("solve", STAIRS, &["--after", "+2 +2"]).exits(2).complains("move 2, `+2`, is not available");
+    let alike = "var n: 0..3 = 0\nmove climb(by: 1..2) \"up\" { require n + by <= 3; n += by }\ngoal n == 3";
+    on_model("solve", alike, &["--after", "up"]).exits(2).complains("may lead to 2 different states");
+}

@@ -13,8 +13,7 @@ use crate::picture::{Artist, chart, move_map, svg};
 use crate::play::Choice;
 use crate::puzzle::Puzzle;
 use crate::puzzle::route::Step;
-use crate::text::{counted, some_of, thousands};
-use crate::verify::Verdict;
+use crate::text::{counted, thousands};
 use std::num::NonZeroUsize;
 use unmaze_lang::limits::SHAPES;
 use unmaze_search::{Extent, Status, Want};
@@ -199,13 +198,7 @@ fn frame(puzzle: &Puzzle, artist: &mut Artist, route: &[Choice], number: usize) 
 
 /// The moves that a text names. Where moves share labels, they are those that end where `verify` does.
 fn given_route(puzzle: &Puzzle, text: &str) -> Result<Vec<Choice>> {
-    let replay = puzzle.verify_from("--moves", text)?;
-    if let Verdict::Illegal { step, label, .. } = &replay.verdict {
-        let error = Error::input(format!("move {step}, `{label}`, is not available"));
-        return Err(error
-            .note(format!("state: {}", replay.state))
-            .note(format!("available: {}", some_of(&replay.available, 20))));
-    }
+    let replay = puzzle.verify_from("--moves", text)?.legal()?;
     choices(puzzle, &replay.ids, replay.moves)
 }
 

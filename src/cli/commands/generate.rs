@@ -3,7 +3,7 @@
 use crate::cli::args::{LimitArgs, PuzzleArgs};
 use crate::cli::job::stopped_by;
 use crate::cli::{Exit, load, terminal, units};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::generate::{Ending, Find, Generated, Request, Standing};
 use crate::text::{clean, clean_lines, counted, shortened, thousands};
 use serde_json::json;
@@ -74,6 +74,9 @@ fn positive(text: &str) -> Result<u64, String> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    if args.puzzle.after.is_some() {
+        return Err(Error::input("`generate` makes its own starts, so it cannot take `--after`"));
+    }
     let (puzzle, request, began) = (load::one_puzzle(&args.puzzle)?, args.request(), Instant::now());
     let told = Cell::new(None);
     let show = |standing: &Standing| {
