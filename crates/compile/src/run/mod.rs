@@ -89,6 +89,10 @@ impl Kernel {
     }
 
     fn has_earned_compile(&self, states: usize) -> bool {
+        // Nothing says how long its loops run, and the interpreter is at its worst on a long one.
+        if self.code.may_give_up {
+            return true;
+        }
         let needed = if self.code.size <= SMALL_CODE { BATCHES_PER_SMALL_COMPILE } else { BATCHES_PER_COMPILE };
         // Code with loops over instances does many batches' worth of steps in one.
         let batches = states.div_ceil(interpreter::LANES) * (self.code.work / (2 * self.code.size + 1)).max(1);
