@@ -15,6 +15,8 @@ const MOST_LEVELS: usize = 3_000_000;
 pub struct Reader {
     format: &'static Format,
     params: Vec<String>,
+    /// Those that `name: value` can set. Any words would pass for a drawing, and in a graph such a line is a fact.
+    after_colon: Vec<String>,
     /// The param that a bare drawing is for: the first whose default is drawn.
     drawn: Option<(String, Style)>,
 }
@@ -25,12 +27,17 @@ impl Reader {
         let drawn = syntax.params().find_map(|(name, style)| Some((name.to_owned(), style?)));
         let params = syntax.params().map(|(name, _)| name.to_owned()).collect();
         let style = drawn.as_ref().map(|&(_, style)| style);
+        let undrawn = syntax.params().filter(|(_, own)| own.is_none() && style != Some(Style::Graph));
+        let after_colon = undrawn
+            .map(|(name, _)| name.to_owned())
+            .filter(|name| !notes::is_title_field(&format!("{name}:")))
+            .collect();
         let Some((name, span)) = syntax.level_format() else {
-            return Ok(Reader { format: formats::plain(style), params, drawn });
+            return Ok(Reader { format: formats::plain(style), params, after_colon, drawn });
         };
         let names = || formats::NAMED.iter().map(|format| format.name);
         let (message, hint) = match formats::NAMED.iter().find(|format| format.name == name) {
-            Some(format) if style == Some(format.style) => return Ok(Reader { format, params, drawn }),
+            Some(format) if style == Some(format.style) => return Ok(Reader { format, params, after_colon, drawn }),
             Some(format) => (
                 format!("levels in the format `{name}` are for a param that is drawn as `{}`", format.style.name()),
                 format!("make `param board = {} \"…\"` the first drawn param", format.style.name()),
@@ -63,12 +70,22 @@ impl Reader {
         let is_row = |line: Context| on_one_line || self.is_row(line);
         let rules = Rules { is_row: &is_row, is_assignment: &|name, sign| self.is_assignment(name, sign) };
         let blocks = blocks::cut(unfolded.as_deref().unwrap_or(&source.text), &rules);
-        let has_rows = blocks.iter().any(|block| !block.rows.is_empty());
-        let (mut levels, mut count, mut bytes) = (Vec::new(), 0, 0);
-        for mut block in blocks {
+        let last_drawn = blocks.iter().rposition(|block| !block.rows.is_empty());
+        let (mut levels, mut count, mut bytes, mut stray) = (Vec::new(), 0, 0, None);
+        for (position, mut block) in blocks.into_iter().enumerate() {
+            if last_drawn.is_some() && self.lacks_drawing(&block) {
+                let message =
+                    "these values have no drawing; leave no blank line between the two, or start a note with `;`";
+                stray.get_or_insert(Fault { line: block.line, message: message.to_owned() });
+                // They count against the next drawing, so that every level keeps its number.
+                if Some(position) < last_drawn {
+                    continue;
+                }
+            }
             let mut title = block.title.take();
-            let mut doubt = (title.is_none() && !source.is_typed()).then(|| (self.format.doubt)(&block.rows)).flatten();
-            for drawing in self.drawings(&block, has_rows) {
+            let may_be_titled = title.is_none() && !source.is_typed();
+            let mut doubt = stray.take().or_else(|| may_be_titled.then(|| (self.format.doubt)(&block.rows)).flatten());
+            for drawing in self.drawings(&block) {
                 let (title, drawing) = (title.take(), doubt.take().map_or(drawing, Err));
                 count += 1;
                 if selection.is_some_and(|selection| !selection.has(count)) {
@@ -104,14 +121,13 @@ impl Reader {
 
     /// A name that is nearly a param's counts too, so that a slip in it is reported, and not taken for a note.
     fn is_assignment(&self, name: &str, sign: &str) -> bool {
-        let is_param = self.params.iter().any(|param| param == name);
         if sign.ends_with([':', '：']) {
-            // In a graph this is a fact, and `board: …` is a caption.
-            return is_param && !self.is_graph() && self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != name);
+            return self.after_colon.iter().any(|param| param == name);
         }
-        let is_spaced = sign.starts_with(' ');
-        let is_near = || closest(name, self.params.iter().map(String::as_str)).is_some();
-        is_param || self.drawn.is_none() || is_spaced && (self.format.name.is_empty() || is_near())
+        let Some((drawn, _)) = &self.drawn else { return true };
+        let is_near = || closest(name, self.params.iter().map(String::as_str).filter(|param| param != drawn)).is_some();
+        self.params.iter().any(|param| param == name)
+            || sign.starts_with(' ') && (self.format.name.is_empty() || is_near())
     }
 
     fn expectation(&self) -> String {
@@ -122,19 +138,18 @@ impl Reader {
         }
     }
 
+    fn lacks_drawing(&self, block: &Block) -> bool {
+        let is_missing = |(name, _): &(String, Style)| block.assignments.iter().all(|given| given.name != name);
+        block.rows.is_empty() && self.drawn.as_ref().is_some_and(is_missing)
+    }
+
     /// An item for each level of a block: its drawing, if it has one.
-    fn drawings<'b>(
-        &self,
-        block: &'b Block,
-        others_are_drawn: bool,
-    ) -> Box<dyn Iterator<Item = Result<Option<Drawing>, Fault>> + 'b> {
+    fn drawings<'b>(&self, block: &'b Block) -> Box<dyn Iterator<Item = Result<Option<Drawing>, Fault>> + 'b> {
         let fault = |line: usize, message: String| Box::new(std::iter::once(Err(Fault { line, message })));
         match (&self.drawn, block.rows.first()) {
             (Some(_), Some(_)) => Box::new((self.format.drawings)(&block.rows).map(|read| read.map(Some))),
             (None, Some(row)) => fault(row.number, format!("this is not `name = value`; {}", self.expectation())),
-            (Some((name, _)), None) if others_are_drawn && block.assignments.iter().all(|given| given.name != name) => {
-                fault(block.line, "this level has no drawing; leave no blank line between it and its values".to_owned())
-            }
+
             (_, None) => Box::new(std::iter::once(Ok(None))),
         }
     }

@@ -65,7 +65,7 @@ fn grids_have_titles_and_values() {
     let text = "My own levels\n\n; First\n#S#\n#.#\nn = 3\n\nSecond try\n##\t\n#S\nLevel 3\ntable = [4,\n 5]\nS.\n";
     assert_eq!(read(GRID, text), ["4 First: #S#/#.# n=3", "9 Second try: ##/#S", "14 Level 3: S. table=[4,\n 5]"]);
     assert_eq!(read(GRID, "cat\ndog\n"), ["1 : cat/dog"]);
-    assert!(read(GRID, "n = 2\n\nab\n")[0].starts_with("1! this level has no drawing"));
+    assert!(read(GRID, "n = 2\n\nab\n")[0].starts_with("1! these values have no drawing"));
 }
 
 #[test]
@@ -150,6 +150,9 @@ fn a_link_is_never_a_title() {
         read(GRAPH, "Level 2 - Cellar\nlevel1 - a\na - b\nlevel2>a\n"),
         ["2 Level 2 - Cellar: level1 - a/a - b/level2>a"]
     );
+    assert!(read(GRAPH, "Level1 - easy\na - b\n")[0].starts_with("1! this may be a title or a link"));
+    assert_eq!(read(GRAPH, "level1 - a\na - b\n"), ["1 : level1 - a/a - b"]);
+    assert_eq!(read(GRAPH, "start - hall\nattic - goal\n"), ["1 : start - hall/attic - goal"]);
     assert_eq!(read(GRAPH, "in – out\nin - out\n"), ["1 : in – out/in - out"]);
 }
 
@@ -162,9 +165,20 @@ fn a_value_that_is_written_a_little_wrong_is_not_lost() {
 }
 
 #[test]
+fn a_note_neither_sets_a_drawing_nor_shifts_the_numbers_of_levels() {
+    let model = format!("{LETTERS}\nparam target = grid \"A\"\nparam name = \"x\"\nparam metric = 1");
+    assert_eq!(read(&model, "target: 曹操\nname: First\nAB\nA.\n"), ["3 First: AB/A."]);
+    let levels = read(&model, "metric: 2\n\nAB\n\nCD\n");
+    assert!(levels[0].starts_with("1! these values have no drawing") && levels[1..] == ["5 : CD"], "{levels:?}");
+    for note in ["hard = yes", "'$'", "=== @ ==="] {
+        assert!(matches!(&read(XSB, &format!("{note}\n\n#@#\n"))[..], [level] if level.ends_with(": #@#")), "{note}");
+    }
+}
+
+#[test]
 fn a_row_of_letters_that_may_be_something_else_is_reported() {
     for (text, fault) in [
-        ("bcd\neaaf\ngaah\n", "1! this row has 3 cells"),
+        ("bcd\neaaf\ngaah\n", "1! this row has 3 cells, but others have 4; start a title with `;`"),
         ("张曹曹马\n黄..赵\n黄甲乙\n", "3! this row has 3 cells"),
         ("横刀立马\n张曹曹马\n张曹曹马\n", "1! this may be a title or a row"),
         ("BAAC\nD..E\n----\n", "3! this may be a rule or a row"),
@@ -179,7 +193,9 @@ fn a_row_of_letters_that_may_be_something_else_is_reported() {
 
 #[test]
 fn an_empty_cell_of_a_spreadsheet_is_a_cell() {
-    for text in ["B,A,A,C\nD,,,E\n", "B;A;A;C;\nD;;;E;\n", "B\tA\tA\tC\nD\t\t\tE\n", "B A A C\nD     E\n"] {
+    for text in
+        ["B,A,A,C\nD,,,E\n", "B;A;A;C;\nD;;;E;\n", "B,A,A,C,\nD,,,E\n", "B\tA\tA\tC\nD\t\t\tE\n", "B A A C\nD     E\n"]
+    {
         assert_eq!(read(LETTERS, text), ["1 : BAAC/D..E"], "{text}");
     }
 }

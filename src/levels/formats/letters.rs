@@ -1,6 +1,7 @@
 //! Sliding blocks as a grid of letters: a letter for each piece, `.` for an empty cell and `#` for a wall.
 
 use super::{Context, Drawing, Fault, Format, Line, only, plain};
+use crate::levels::notes::is_prose;
 use unmaze_lang::Style;
 
 /// The characters of a row that are looked at, to see if it is a name.
@@ -53,9 +54,14 @@ fn spaced_cells(row: &str) -> Option<String> {
 /// The cells of rows as a spreadsheet saves them, in which an empty cell is nothing between two gaps.
 fn separated_cells(rows: &[&str]) -> Option<Vec<String>> {
     let gap = [',', ';', '\t'].into_iter().find(|&gap| rows.iter().all(|row| row.contains(gap)))?;
-    let is_closed = rows.iter().all(|row| row.ends_with(gap));
+    let (last, others) = rows.split_last()?;
+    // A gap may close every row, or stand between the rows.
+    let ends_short = last.matches(gap).count() < rows[0].matches(gap).count();
+    let is_closed = others.iter().all(|row| row.ends_with(gap)) && (last.ends_with(gap) || ends_short);
     let cell = |cell: &str| (cell.trim().chars().count() <= 1).then(|| cell.trim().chars().next().unwrap_or('.'));
-    rows.iter().map(|row| row[..row.len() - usize::from(is_closed)].split(gap).map(cell).collect()).collect()
+    rows.iter()
+        .map(|row| row.strip_suffix(gap).filter(|_| is_closed).unwrap_or(row).split(gap).map(cell).collect())
+        .collect()
 }
 
 /// The cells of rows in which every second character is a space. An empty cell may be a space too.
@@ -96,9 +102,11 @@ pub fn rectangle(rows: &[Line], blanks: &str) -> Result<Drawing, Fault> {
     let (usual, mut drawing) = (sorted[sorted.len() / 2], Drawing::default());
     for ((line, row), width) in rows.iter().zip(cells).zip(widths) {
         if width != usual {
-            return Err(
-                line.fault(format!("this row has {width} cells, but others have {usual}; write `.` for an empty cell"))
-            );
+            let is_outer = [rows[0].number, rows[rows.len() - 1].number].contains(&line.number);
+            let advice = if is_outer && is_prose(line.text) { "start a title with `;`, and write" } else { "write" };
+            return Err(line.fault(format!(
+                "this row has {width} cells, but others have {usual}; {advice} `.` for an empty cell"
+            )));
         }
         drawing.push(line, &row.replace(|cell| cell == ' ' || blanks.contains(cell), "."));
     }

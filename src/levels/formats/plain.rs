@@ -1,7 +1,7 @@
 //! Drawings as they would stand in a model, with blank lines between them.
 
-use super::{Context, Drawing, Drawings, Format, Line, only};
-use crate::levels::notes::is_prose;
+use super::{Context, Drawing, Drawings, Fault, Format, Line, only};
+use crate::levels::notes::{is_marked, is_prose};
 use std::collections::HashSet;
 use unmaze_lang::Style;
 
@@ -12,7 +12,10 @@ const fn format(style: Style, describes: &'static str, is_row: fn(Context) -> bo
 static GRIDS: Format = format(Style::Grid, "grids, with blank lines between them", is_grid_row);
 static NUMBERS: Format = format(Style::Numbers, "grids of numbers, with blank lines between them", is_number_row);
 static WORDS: Format = format(Style::Words, "grids of words, with blank lines between them", is_word_row);
-static GRAPHS: Format = format(Style::Graph, "links such as `a - b`, with blank lines between levels", is_graph_row);
+static GRAPHS: Format = Format {
+    doubt: doubt_link,
+    ..format(Style::Graph, "links such as `a - b`, with blank lines between levels", is_graph_row)
+};
 static VALUES: Format = format(Style::Grid, "", |line| !line.text.starts_with('#') && !is_heading(line));
 
 /// The format of a model that names none, and whose first drawn param has this style.
@@ -67,6 +70,16 @@ fn is_graph_row(line: Context) -> bool {
     let is_comment = line.text.trim_start().starts_with('#');
     line.follows_row
         || !is_comment && (line.text.contains(['-', '>', ':']) || is_link(line.text) || !is_prose(line.text))
+}
+
+/// `Level1 - easy` may be a title, unless another line names one of those places.
+fn doubt_link(rows: &[Line]) -> Option<Fault> {
+    let [first, rest @ ..] = rows else { return None };
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let ends: Vec<&str> = words(first.text).take(2).collect();
+    let is_apart = !rest.is_empty() && !rest.iter().flat_map(|row| words(row.text)).any(|word| ends.contains(&word));
+    let advice = "start a title with `;`, or put a title above this link";
+    (is_apart && is_marked(first.text, true)).then(|| first.fault(format!("this may be a title or a link; {advice}")))
 }
 
 /// Whether a line starts as a link does, even with a dash or an arrow that the language will refuse.

@@ -52,17 +52,18 @@ fn is_row(line: Context) -> bool {
     let is_edge =
         inner.starts_with(['#', '*']) && (is_legal(text) || inner.ends_with('#') && !is_prose(inner.trim_matches('#')));
     is_walled(text)
-        || is_mistyped(text)
+        || is_mistyped(line)
         || is_inside
             && (is_legal(text) || inner.starts_with('#') && inner.len() > 1 && !is_prose(inner) && !is_numbering(inner))
         || is_edge && (line.follows_row || below)
 }
 
 /// Whether a line has the keeper or a box, and is a whole level or a row but for its walls or a slip.
-fn is_mistyped(text: &str) -> bool {
-    let text = text.trim();
+fn is_mistyped(line: Context) -> bool {
+    let text = without_comment(line.text).trim();
     let is_whole = text.matches("#|").count() > 1 && !is_prose(text);
     let wall = text.chars().next().filter(|&wall| text.len() > 2 && text.ends_with(wall) && cell(wall).is_none());
+    let wall = wall.filter(|&wall| line.follows_row || line.above.contains(wall) || line.below.contains(wall));
     text.contains(['@', '$']) && (is_whole || wall.is_some_and(|wall| is_legal(&text.replace(wall, "#"))))
 }
 
