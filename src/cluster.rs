@@ -5,7 +5,6 @@ use crate::explore::{Census, Counting};
 use crate::puzzle::Puzzle;
 use crate::solve::Answer;
 use unmaze_cluster::{Cluster, Error as Trouble, Terms};
-
 use unmaze_search::{Error as SearchError, Options, Want};
 
 impl Puzzle {

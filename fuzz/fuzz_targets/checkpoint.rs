@@ -9,7 +9,6 @@
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
-
 use unmaze_search::*;
 
 /// The cells of a side. From one corner of a square, walk to the other.

@@ -149,7 +149,6 @@ impl Reader {
         match (&self.drawn, block.rows.first()) {
             (Some(_), Some(_)) => Box::new((self.format.drawings)(&block.rows).map(|read| read.map(Some))),
             (None, Some(row)) => fault(row.number, format!("this is not `name = value`; {}", self.expectation())),
-
             (_, None) => Box::new(std::iter::once(Ok(None))),
         }
     }

@@ -14,7 +14,6 @@ use crate::text::{clean, clean_lines, counted, size, thousands};
 use deck::{Deck, Position, append};
 use rayon::prelude::*;
 use serde_json::json;
-
 use unmaze_search::internal::Clock;
 use unmaze_search::{Extent, Limit, Limits, Options, Progress};
 

@@ -2,9 +2,7 @@
 
 use super::{LevelPlace, Puzzle, catalog};
 use crate::error::{Error, ErrorKind, Mistake, Place, Result};
-
 use crate::levels::Reader;
-
 use std::fmt::Display;
 use std::sync::Arc;
 use unmaze_compile::{Family, Options};

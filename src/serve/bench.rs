@@ -1,7 +1,6 @@
 //! A puzzle in a worker's hands, played as far as the page has played it.
 
 use crate::error::{Error, Result};
-
 use crate::page::deck::{self, Deck, Position};
 use crate::page::{self, Refusal};
 use crate::picture::Artist;

@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::page::deck::rounded;
-
 use crate::puzzle::Puzzle;
 use crate::state_graph::StateGraph;
 use crate::state_graph::picture::Shading;

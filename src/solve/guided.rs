@@ -2,7 +2,6 @@
 
 use super::attempts::{Attempts, SMALL_SEARCH};
 use crate::text::counted;
-
 use unmaze_compile::{Bounds, Effort, Guidance, cache_folder};
 use unmaze_search::internal::{Guide, Strategy, default_memory, solve_guided, thread_count};
 use unmaze_search::{Answer, Error, FaultSite, Limit, Options, Route, Stage, Status};

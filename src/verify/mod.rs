@@ -10,7 +10,6 @@ use crate::error::{Error, Place, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::route::reached_by;
 use crate::text::{some_of, thousands};
-
 use std::collections::{BTreeMap, HashSet};
 use trail::Trail;
 use unmaze_lang::{Attempt, Span, Value};

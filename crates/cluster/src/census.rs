@@ -1,15 +1,13 @@
 //! The census: every reachable state, counted by distance.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
-use unmaze_search::internal::{Clock, Distance, Purpose};
-use unmaze_search::{Census, Extent, Layer, Limit, Options, Space, Stage};
-
 use crate::Error;
 use crate::layers::{Layers, Step};
 use crate::team::{Halt, Team};
 use crate::trace::fault;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use unmaze_search::internal::{Clock, Distance, Purpose};
+use unmaze_search::{Census, Extent, Layer, Limit, Options, Space, Stage};
 
 pub(crate) fn explore(team: &mut Team, space: &dyn Space, options: &Options) -> Result<Census, Error> {
     let (mut census, clock) = (Census::empty(Extent::Complete), Clock::start(&options.limits));

@@ -2,14 +2,12 @@
 //!
 //! Where moves have costs, a parcel has the cost before each state, and the owner queues the state by its distance.
 
-use std::collections::BTreeMap;
-
-use unmaze_search::internal::{Distance, Stop};
-use unmaze_search::{Edges, Fault};
-
 use crate::layers::{Batches, Layers};
 use crate::owner::owner;
 use crate::team::Halt;
+use std::collections::BTreeMap;
+use unmaze_search::internal::{Distance, Stop};
+use unmaze_search::{Edges, Fault};
 
 /// The expansion of one layer, as far as it has come.
 pub(crate) struct Sweep {

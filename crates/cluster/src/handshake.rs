@@ -3,11 +3,10 @@
 //! Each sends the magic word, the version and a fresh nonce. Then the dialer sends its *card* with a proof, and if
 //! that holds the listener does the same. A proof is the HMAC-SHA-256 of the sender's role, both nonces and the card.
 
-use std::io::{self, Read, Write};
-use std::net::TcpStream;
-
 use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
+use std::io::{self, Read, Write};
+use std::net::TcpStream;
 
 const MAGIC: &[u8; 8] = b"unmazeCL";
 

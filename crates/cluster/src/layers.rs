@@ -1,13 +1,11 @@
 //! The search forward: which layer comes next, and what the peers know of those so far.
 
-use std::time::{Duration, Instant};
-
-use unmaze_search::internal::{Clock, Cursor, Distance, LayerStore, Purpose, Stop};
-use unmaze_search::{Limit, Options, Progress, Space};
-
 use crate::Error;
 use crate::owner::owner;
 use crate::team::{Halt, Team};
+use std::time::{Duration, Instant};
+use unmaze_search::internal::{Clock, Cursor, Distance, LayerStore, Purpose, Stop};
+use unmaze_search::{Limit, Options, Progress, Space};
 
 /// The states given to the space at a time.
 const BATCH: usize = 128;

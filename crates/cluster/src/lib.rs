@@ -27,7 +27,6 @@ mod wire;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-
 use unmaze_search::internal::default_memory;
 use unmaze_search::{Answer, Census, Options, Space};
 

@@ -1,14 +1,13 @@
 //! Connects every peer to every other. Each dials those before it in the list, and listens for those after it.
 
+use crate::Error;
+use crate::handshake::{Credentials, Failure, Role, Terms};
 use std::io;
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
-
-use crate::Error;
-use crate::handshake::{Credentials, Failure, Role, Terms};
 
 /// The longest that one step of a handshake may take.
 const STEP: Duration = Duration::from_secs(5);

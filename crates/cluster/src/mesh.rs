@@ -2,13 +2,14 @@
 //!
 //! Timely has no flow control, but no peer sends a round's parcels before the last round is complete.
 
+use crate::wire::{Alarm, Wire};
+use crate::{Error, Loss, Seat};
 use std::cell::RefCell;
 use std::net::TcpStream;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-
 use timely::WorkerConfig;
 use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::initialize::{CommsGuard, initialize_networking_from_sockets};
@@ -18,9 +19,6 @@ use timely::dataflow::channels::pact::Exchange;
 use timely::dataflow::operators::{Operator, Probe};
 use timely::dataflow::{InputHandleVec, ProbeHandle};
 use timely::worker::Worker;
-
-use crate::wire::{Alarm, Wire};
-use crate::{Error, Loss, Seat};
 
 /// How often a parked worker looks at the alarm.
 const NAP: Duration = Duration::from_millis(100);

@@ -1,12 +1,11 @@
 //! The shortest solution. A goal outranks a fault in its own layer, as in one process.
 
-use unmaze_search::internal::Purpose;
-use unmaze_search::{Answer, Limit, Options, Routes, Space, Stage, Status};
-
 use crate::Error;
 use crate::layers::{Layers, Step};
 use crate::team::{Halt, Team};
 use crate::trace::{Traced, fault, trace};
+use unmaze_search::internal::Purpose;
+use unmaze_search::{Answer, Limit, Options, Routes, Space, Stage, Status};
 
 pub(crate) fn solve(
     team: &mut Team,

@@ -3,11 +3,10 @@
 //! The last word of a parcel is a flag. A peer that meets a limit or an error spends its next round on saying so, and
 //! the others learn of it in theirs, whatever they meant it for. So every search ends with a round.
 
-use unmaze_search::internal::Stop;
-use unmaze_search::{Limit, Reporter};
-
 use crate::Error;
 use crate::mesh::Mesh;
+use unmaze_search::internal::Stop;
+use unmaze_search::{Limit, Reporter};
 
 const DONE: u64 = 0;
 const MORE: u64 = 1;

@@ -4,15 +4,13 @@
 //! time, the peers tell each other their useful states, and each sweeps its own share for moves to them. Then they
 //! walk from the start together, always by the first move to a useful state.
 
-use std::collections::{BTreeMap, HashMap};
-
-use unmaze_search::internal::{Distance, Stop, default_memory};
-use unmaze_search::{BigUint, Edge, Edges, FaultSite, Limit, Route, Stage};
-
 use crate::Error;
 use crate::layers::Layers;
 use crate::owner::mix;
 use crate::team::Halt;
+use std::collections::{BTreeMap, HashMap};
+use unmaze_search::internal::{Distance, Stop, default_memory};
+use unmaze_search::{BigUint, Edge, Edges, FaultSite, Limit, Route, Stage};
 
 const TRIED: &str = "moves that worked going forward work going back";
 

@@ -4,17 +4,15 @@
 //! that many bytes, and an empty frame is a heartbeat. A wire hands timely only whole messages. On a failure it raises
 //! the alarm, and then feigns a clean end.
 
+use crate::Loss;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
-
 use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
-
-use crate::Loss;
 
 const HEARTBEAT: Duration = Duration::from_millis(250);
 const LONGEST_FRAME: usize = 1 << 16;

@@ -1,10 +1,9 @@
 //! The time limit and the cancel flag, for work that may take several searches.
 
+use crate::{Limit, Limits, Options};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-
-use crate::{Limit, Limits, Options};
 
 /// Counts [`Limits::time`] from the moment that it is made.
 #[derive(Clone, Debug)]

@@ -1,14 +1,13 @@
 //! What every part of one layered search shares.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
-
 use crate::crew::{self, Lockers};
 use crate::memory::budget::{Budget, Claim};
 use crate::memory::spill::Spill;
 use crate::packed::pile::Buffers;
 use crate::watch::Watch;
 use crate::{Horizon, Options, Progress, Ranking, Space};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// The states given to the space at a time: enough to hide the call, few enough that their successors stay in cache.
 pub(crate) const BATCH: usize = 256;

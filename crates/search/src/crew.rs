@@ -1,8 +1,7 @@
 //! Shares work among threads. Each thread has a *lane*: a number, and its own copy of every buffer.
 
-use std::sync::{Mutex, MutexGuard, OnceLock};
-
 use crate::Stop;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 /// A thread takes about 50 microseconds to start, so it needs this many states to be worth it.
 const STATES_PER_THREAD: u64 = 4096;

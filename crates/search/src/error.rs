@@ -1,9 +1,8 @@
 //! The ways in which a search can fail. Reaching a limit is not one of them.
 
+use crate::{Edges, Limit, Route, Space};
 use std::path::PathBuf;
 use std::{fmt, io};
-
-use crate::{Edges, Limit, Route, Space};
 
 /// What the search was asking of a state when the rules failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,7 @@
 //! What a search found, and what it proved.
 
-use std::fmt;
-
 use num_bigint::BigUint;
+use std::fmt;
 
 /// A sequence of moves from the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,12 +1,11 @@
 //! Keeps an eye on a search's limits, and reports its progress.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
 use crate::clock::Clock;
 use crate::memory::budget::Budget;
 use crate::{Limit, Options, Progress};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 

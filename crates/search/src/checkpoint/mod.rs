@@ -7,11 +7,6 @@
 mod manifest;
 mod segment;
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
 use crate::context::Context;
 use crate::distance::Distance;
 use crate::memory::budget::Claim;
@@ -19,6 +14,10 @@ use crate::packed::pile::Pile;
 use crate::{Checkpoint, CheckpointProblem, Error, Horizon, Stop};
 use manifest::Manifest;
 use segment::{Reader, Writer};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 const MANIFEST: &str = "manifest";
 

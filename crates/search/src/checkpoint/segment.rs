@@ -1,12 +1,5 @@
 //! A segment: a file with the states of some consecutive layers, as pieces.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-
-use crc32fast::Hasher;
-
 use super::manifest::VERSION;
 use super::{damaged, failed, refused};
 use crate::context::Context;
@@ -14,6 +7,11 @@ use crate::packed::codec::{BLOCK, PADDING};
 use crate::packed::piece::{BLOCKS, Contents, Piece};
 use crate::packed::pile::Pile;
 use crate::{Error, Stop};
+use crc32fast::Hasher;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 const MAGIC: &[u8; 8] = b"unmazeCS";
 const PREFIX: &str = "states-";

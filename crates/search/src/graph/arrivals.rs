@@ -1,10 +1,9 @@
 //! The links of a graph, followed backward.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::{Graph, NONE};
 use crate::distance::Distance;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// The links that arrive at each state, as linked lists that can grow with the graph.
 #[derive(Default)]

@@ -1,12 +1,11 @@
 //! Grows a graph by one layer at a time.
 
-use std::collections::BTreeMap;
-
 use super::{Graph, Link, NONE};
 use crate::distance::Distance;
 use crate::index::Index;
 use crate::watch::Watch;
 use crate::{Edges, Extent, FaultSite, Limit, Progress, Space, Stage};
+use std::collections::BTreeMap;
 
 const BATCH: usize = 128;
 

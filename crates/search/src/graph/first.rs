@@ -2,14 +2,13 @@
 //!
 //! The graph grows until it holds K routes that are no longer than its reach.
 
-use hashbrown::HashMap;
-
 use super::builder::{Builder, Goals, Halt};
 use super::loopless::Corridor;
 use super::{Arrivals, Graph, Link};
 use crate::distance::Distance;
 use crate::watch::Watch;
 use crate::{Answer, Error, Limit, Options, Routes, Space, Status};
+use hashbrown::HashMap;
 
 pub(crate) fn first<'a>(space: &dyn Space, wanted: usize, options: &Options) -> Result<Answer<'a>, Error> {
     let watch = Watch::new(options);

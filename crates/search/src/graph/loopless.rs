@@ -4,16 +4,14 @@
 //! route for some moves and then take another link. It waits in the queue under a lower bound, and its best route is
 //! worked out only when that bound comes first.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
-use std::rc::Rc;
-
-use hashbrown::{HashMap, HashSet};
-
 use super::Link;
 use crate::distance::Distance;
 use crate::watch::Watch;
 use crate::{Limit, Route};
+use hashbrown::{HashMap, HashSet};
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 /// A graph in which every state has a way to a goal, and goals have no links.
 pub(crate) struct Corridor {

@@ -1,12 +1,11 @@
 //! A*, to find the optimal threshold.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use super::{DEAD, Quest};
 use crate::index::Index;
 use crate::memory::budget::Claim;
 use crate::{Edges, Limit};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 /// The states that are expanded together. They all have the same length and estimate.
 const BATCH: usize = 64;

@@ -1,14 +1,13 @@
 //! IDA*: passes at rising thresholds, each shared among threads.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use super::best_first::Lengths;
 use super::descent::{Descent, Stride};
 use super::{DEAD, Quest};
 use crate::crew::{self, Lockers};
 use crate::{Limit, Stop};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The jobs for each thread in a pass. They differ in size by orders of magnitude, so there must be many.
 const JOBS_PER_THREAD: usize = 64;

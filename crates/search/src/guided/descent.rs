@@ -3,14 +3,13 @@
 //! The walk is a stack of *floors*. Each holds the children of one batch of the floor above, in the order of their
 //! routes. So the states at any depth are met in that order too, and the first goal among them is the first of all.
 
-use std::ops::Range;
-
 use super::best_first::Lengths;
 use super::recall::Recall;
 use super::{DEAD, Quest};
 use crate::index::same;
 use crate::memory::budget::Claim;
 use crate::{Edges, Limit};
+use std::ops::Range;
 
 /// The states that are expanded together.
 const BATCH: usize = 256;

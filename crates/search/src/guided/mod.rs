@@ -13,13 +13,12 @@ mod descent;
 mod recall;
 mod strides;
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use crate::watch::Watch;
 use crate::{Answer, Error, Limit, Options, Progress, Routes, Space, Status};
 use best_first::{Ending, Yields};
 use descent::Stride;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use strides::Closures;
 
 /// The estimate for a state from which no goal can be reached.

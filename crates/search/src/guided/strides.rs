@@ -1,13 +1,12 @@
 //! The strides of any weighted space, found by following its free moves, and the way back from strides to moves.
 
-use std::ops::ControlFlow;
-use std::sync::OnceLock;
-
 use super::Strides;
 use super::descent::Stride;
 use crate::index::Index;
 use crate::watch::Watch;
 use crate::{Edge, Edges, Fault, FaultSite, Limit, Route, Space, Stage};
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 /// The states of a closure between two looks at the limits.
 const CHECK_EVERY: u32 = 1024;

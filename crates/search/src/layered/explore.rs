@@ -1,7 +1,5 @@
 //! The census: every reachable state, counted by distance.
 
-use std::sync::Arc;
-
 use super::frontier::{Frontier, Record, Step};
 use super::solve::locate_fault;
 use crate::checkpoint::{Entry, Purpose};
@@ -9,6 +7,7 @@ use crate::context::Context;
 use crate::memory::budget::Claim;
 use crate::packed::pile::Pile;
 use crate::{Census, Error, Extent, Layer, Limit, Options, Space, Stop};
+use std::sync::Arc;
 
 /// Counts the reachable states by distance. It goes on through goals, and never tests for them.
 pub fn explore(space: &dyn Space, options: &Options) -> Result<Census, Error> {

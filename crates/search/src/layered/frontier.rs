@@ -1,8 +1,5 @@
 //! Makes each layer from the one before.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::pending::Pending;
 use crate::checkpoint::{Entry, Journal, Purpose};
 use crate::context::{Context, megabytes};
@@ -11,6 +8,8 @@ use crate::distance::Distance;
 use crate::packed::pile::{Pile, Share};
 use crate::store::seen::Seen;
 use crate::{Limit, Stop};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// What a search keeps of its layers.
 pub(super) trait Record: Sync {

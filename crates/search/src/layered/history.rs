@@ -1,8 +1,5 @@
 //! The layers of a search, kept so that routes can be traced through them.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use super::frontier::Record;
 use crate::checkpoint::Entry;
 use crate::context::Context;
@@ -10,6 +7,8 @@ use crate::distance::Distance;
 use crate::memory::budget::Claim;
 use crate::packed::pile::Pile;
 use crate::{Horizon, Stop};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A layer of no more words than this shares one array with the others like it, so that a million of them are cheap.
 const TINY: u64 = 32;

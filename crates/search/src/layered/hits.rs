@@ -1,8 +1,5 @@
 //! The useful states of one layer as they are found. They go to disk if they are too many to look up in memory.
 
-use std::ops::Range;
-use std::sync::Mutex;
-
 use super::useful::{Counted, Useful};
 use crate::Stop;
 use crate::context::Context;
@@ -10,6 +7,8 @@ use crate::crew::Lockers;
 use crate::index::hash;
 use crate::memory::spill::Spilled;
 use crate::packed::pile::Pile;
+use std::ops::Range;
+use std::sync::Mutex;
 
 /// A set of this many bytes is always kept in memory.
 const SMALL: u64 = 64 << 10;

@@ -1,7 +1,5 @@
 //! The stores, for a search that is driven from outside, such as one process's share of a cluster's.
 
-use std::sync::Arc;
-
 use super::frontier::Record;
 use super::history::History;
 use super::pending::Pending;
@@ -11,6 +9,7 @@ use crate::distance::Distance;
 use crate::packed::pile::Pile;
 use crate::store::seen::Seen;
 use crate::{Options, Space, Stop};
+use std::sync::Arc;
 
 /// Sorts candidates into layers of new states, with the same stores, disk and checkpoints as [`explore`](crate::explore).
 ///

@@ -1,13 +1,12 @@
 //! The bucket queue of a weighted search: successors that wait for their distance to come up.
 
-use std::collections::BTreeMap;
-
 use crate::context::Context;
 use crate::crew::Lockers;
 use crate::distance::Distance;
 use crate::packed::pile::Pile;
 use crate::store::table::for_width;
 use crate::{Edges, Fault, Stop};
+use std::collections::BTreeMap;
 
 /// Costs below this are the common ones, and are sorted out without a search.
 const SMALL_COSTS: usize = 4;

@@ -1,7 +1,5 @@
 //! The shortest solutions, and the route to a fault.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::frontier::{Frontier, Step};
 use super::history::History;
 use super::trace::{Traced, Wanted, trace};
@@ -13,6 +11,7 @@ use crate::distance::Distance;
 use crate::graph::first::first;
 use crate::packed::pile::Pile;
 use crate::{Answer, CheckpointProblem, Error, FaultSite, Limit, Options, Routes, Space, Stage, Status, Stop, Want};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Finds the shortest solutions, or proves that there are none, or says how far it got.
 ///

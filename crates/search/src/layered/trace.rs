@@ -5,11 +5,6 @@
 //! states that follow. A layer that the history has dropped is then simply not consulted: the extra states that this
 //! lets in have no route from the start, so no walk meets them and no count includes them.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use num_bigint::BigUint;
-
 use super::TRIED;
 use super::frontier::Record;
 use super::history::History;
@@ -24,6 +19,9 @@ use crate::packed::pile::Pile;
 use crate::store::seen::Seen;
 use crate::store::table::for_width;
 use crate::{Edges, Horizon, Stop};
+use num_bigint::BigUint;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Appends the positions of the wanted states in a batch.
 pub(super) type Wanted<'w> = &'w (dyn Fn(&[u64], &mut Vec<u32>) + Sync);

@@ -1,7 +1,5 @@
 //! A set of states that is quick to miss in, each with its number of routes to the target.
 
-use std::sync::Mutex;
-
 use crate::Stop;
 use crate::context::Context;
 use crate::index::{hash, same};
@@ -9,6 +7,7 @@ use crate::memory::budget::Claim;
 use crate::memory::pages::{Words, prefetch};
 use crate::packed::pile::Pile;
 use crate::store::table::for_width;
+use std::sync::Mutex;
 
 /// States, and a count for each. A count is `limbs` words, lowest first; with no limbs there are no counts.
 #[derive(Default)]

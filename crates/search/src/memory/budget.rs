@@ -4,11 +4,10 @@
 //! [`Claim`]. Claims may take three quarters of the budget, the *room*. The rest is for sorting, and for the moments
 //! when a table or a store is being replaced.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
-
 use super::system::{SURELY_FREE, default_memory, resident};
 use crate::Limit;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// A search may always hold this much, however low its limit.
 const LEAST: u64 = 1 << 20;

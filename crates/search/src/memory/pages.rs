@@ -1,10 +1,9 @@
 //! Large zeroed arrays on huge pages, and hints to the cache. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
-
-use memmap2::MmapMut;
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 

@@ -1,13 +1,12 @@
 //! The one temporary file of a search. It has no name, so it is gone when the process ends, however that happens.
 
+use crate::options::DEFAULT_DISK;
+use crate::{Error, Limit, Options, Stop};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
-
-use crate::options::DEFAULT_DISK;
-use crate::{Error, Limit, Options, Stop};
 
 /// Room is handed out in multiples of this, which keeps the gaps few.
 const GRAIN: u64 = 256;

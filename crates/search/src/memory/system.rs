@@ -1,7 +1,6 @@
 //! What the system says of memory.
 
 use std::sync::OnceLock;
-
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Any machine can spare this much, so a smaller search never asks the system.

@@ -2,15 +2,14 @@
 //!
 //! The range of keys is cut into *windows* that each hold a bufferful. Windows are independent, so threads share them.
 
-use std::ops::Range;
-use std::sync::Mutex;
-
 use super::codec::BLOCK;
 use super::piece::{Piece, Run};
 use super::sort::Sorter;
 use super::{count_below, partition_point};
 use crate::context::Context;
 use crate::{Stop, crew};
+use std::ops::Range;
+use std::sync::Mutex;
 
 /// The buffers with which one thread sorts and merges.
 #[derive(Default)]

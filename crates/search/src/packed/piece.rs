@@ -1,13 +1,12 @@
 //! Pieces and runs: compressed keys in order, in memory or on disk.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use super::codec::{self, BLOCK, PADDING};
 use crate::context::Context;
 use crate::memory::budget::Claim;
 use crate::memory::spill::Spilled;
 use crate::{Error, Stop};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// The most blocks in a piece.
 pub(crate) const BLOCKS: usize = 32;

@@ -1,14 +1,13 @@
 //! States in no order, which threads can read together.
 
-use std::ops::Range;
-use std::sync::{Arc, Mutex};
-
 use super::codec::BLOCK;
 use super::merge::Bench;
 use super::piece::{BLOCKS, Piece, Run};
 use crate::context::Context;
 use crate::memory::budget::Claim;
 use crate::{Stop, crew};
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 /// The most words in a part of loose states, unless one state has more.
 const PART: usize = BLOCKS * BLOCK;

@@ -1,9 +1,8 @@
 //! Sorts keys and drops the repeats.
 
-use std::ops::Range;
-
 use super::bits::Sieve;
 use crate::index::same;
+use std::ops::Range;
 
 /// Up to this many keys, comparing them beats counting them.
 const FEW: usize = 48;

@@ -4,9 +4,6 @@
 //! read off by comparing the bitmap with a copy from before. Either way it comes out in order, so that the moves of
 //! neighbouring states touch neighbouring bits.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::Store;
 use crate::context::Context;
 use crate::crew::{self, Lockers};
@@ -18,6 +15,8 @@ use crate::packed::merge::Bench;
 use crate::packed::piece::{BLOCKS, Run};
 use crate::packed::pile::Pile;
 use crate::{Horizon, Stop};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A layer is thin if it has fewer states than one in this many ranks.
 const THIN: u64 = 2048;

@@ -3,8 +3,6 @@
 //! The sparse store splits states by hash among *shards*. A thread collects candidates for a shard until they are
 //! worth locking it for. Shards grow one at a time, so growth adds little to the peak.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use super::table::{Table, for_width};
 use super::{Sink, Store};
 use crate::context::Context;
@@ -12,6 +10,7 @@ use crate::crew::{self, Lockers};
 use crate::index::hash;
 use crate::packed::pile::Pile;
 use crate::{Horizon, Stop};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The words that a lane collects over all shards.
 const COLLECTED: usize = 1 << 14;

@@ -1,13 +1,12 @@
 //! The states that a search has seen, in whichever store suits them now.
 
-use std::sync::Arc;
-
 use super::Store;
 use super::plan::{GROWN, Outlook};
 use crate::context::Context;
 use crate::memory::pages::release_freed;
 use crate::packed::pile::Pile;
 use crate::{Horizon, Stop, StoreKind};
+use std::sync::Arc;
 
 pub(crate) struct Seen {
     store: Box<dyn Store>,

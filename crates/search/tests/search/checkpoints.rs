@@ -1,16 +1,14 @@
 //! A search goes on from its checkpoint to the same result, or refuses the checkpoint and leaves it alone.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use proptest::prelude::*;
-use unmaze_search::internal::*;
-use unmaze_search::*;
-
 use crate::puzzles::{Doomsday, Hanoi, Pegs, Puzzle};
 use crate::random::{Random, config};
 use crate::{every_way, without_notes};
+use proptest::prelude::*;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use unmaze_search::internal::*;
+use unmaze_search::*;
 
 const HANOI: Puzzle<Hanoi> = Puzzle(Hanoi { discs: 7, pegs: 4 });
 

@@ -1,9 +1,8 @@
 //! Known answers, from every store.
 
-use unmaze_search::*;
-
 use crate::puzzles::{Doomsday, Hanoi, Pegs, Puzzle, Track};
 use crate::{describe, every_way, without_notes};
+use unmaze_search::*;
 
 /// Asserts that every way to search gives the same census and solutions, and returns them.
 fn agreed(space: &dyn Space) -> (Census, Route, BigUint) {

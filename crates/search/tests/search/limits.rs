@@ -1,12 +1,10 @@
 //! A search that is cut short says why, and what it proved.
 
+use crate::puzzles::{Doomsday, Hanoi, Puzzle, Track};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
-
 use unmaze_search::*;
-
-use crate::puzzles::{Doomsday, Hanoi, Puzzle, Track};
 
 const ENDLESS: Puzzle<Track> = Puzzle(Track { end: u64::MAX, ways: 1 });
 

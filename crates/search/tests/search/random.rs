@@ -1,14 +1,12 @@
 //! Random spaces go through every store and are compared with references that are too simple to be wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use crate::{describe, every_way, without_notes};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::collections::{BTreeMap, BTreeSet};
 use unmaze_search::internal::Strategy;
 use unmaze_search::internal::*;
 use unmaze_search::*;
-
-use crate::{describe, every_way, without_notes};
 
 /// A graph over the numbers below `moves.len()`, each disguised as a state of `words` words.
 #[derive(Clone, Debug)]
