@@ -78,6 +78,8 @@ fn what_is_left_out_is_said() {
 fn a_search_may_start_after_some_moves() {
     let moves: Vec<&str> = DOOMSDAY.split(' ').collect();
     assert_eq!(answer(&["solve", "doomsday", "--after", &moves[..9].join(" ")])["moves"], json!(moves[9..]));
+    let rest = answer(&["solve", "doomsday", "--after", "+7"]);
+    assert_eq!(rest["notation"], format!("2018 {} = 2012", moves[1..].join(" ")));
     assert_eq!(answer(&["solve", "sokoban", "#######/#@ $ .#/#######", "--after", "rR"])["notation"], "R");
     assert_eq!(on_model("explore", STAIRS, &["--after", "+2", "--json"]).exits(0).json()["states"], 2);
     on_model("solve", STAIRS, &["--after", "+2 +2"]).exits(2).complains("move 2, `+2`, is not available");
