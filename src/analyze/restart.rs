@@ -24,7 +24,7 @@ impl Puzzle {
             let redrawn = self.redrawn(state).filter(|setting| self.bears_out(setting, state, length, options));
             settings = level_settings(model, &settings, &redrawn.map_or_else(|| self.starts_at(state), |it| vec![it]));
         }
-        let rules = settings.iter().fold(self.rules().clone(), |rules, it| rules.set(&it.name, &it.value));
+        let rules = self.rules().with_settings(&settings);
         let refusal = rules.model().err().and_then(|error| Some(error.mistakes().first()?.message.clone()));
         let title = refusal.map(|refusal| format!("The model refuses this as a start: {refusal}"));
         Ok(self.rules().reader()?.write(title.as_deref(), &settings))

@@ -41,10 +41,7 @@ impl Input {
         };
         let Some(moves) = &self.after else { return Ok(puzzle) };
         let starts = puzzle.starts_at(&puzzle.state_after("--after", moves)?);
-        starts
-            .iter()
-            .fold(puzzle.rules().clone(), |rules, it| rules.set(&it.name, &it.value))
-            .compile(self.options.clone())
+        puzzle.rules().with_settings(&starts).compile(self.options.clone())
     }
 }
 

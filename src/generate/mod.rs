@@ -106,7 +106,7 @@ impl Puzzle {
         let settings = level_settings(model, self.rules().settings(), &genome.settings(model, genes));
         let mut count = BigUint::from(figures[COUNT] as u64);
         if figures[COUNT] == i64::MAX {
-            let rules = settings.iter().fold(self.rules().clone(), |rules, it| rules.set(&it.name, &it.value));
+            let rules = self.rules().with_settings(&settings);
             count = rules.check()?.solve(Want::Count, &Limits::default())?.count.unwrap_or(count);
         }
         let param = |(&param, value): (&usize, Value)| {

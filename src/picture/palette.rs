@@ -144,7 +144,9 @@ impl Colouring {
                 (Type::Grid(style, _), Value::Grid(grid)) if *style != Style::Numbers => Some(grid),
                 _ => None,
             });
-        let keys: BTreeSet<i64> = grids.flat_map(|grid| grid.symbols.iter().copied()).collect();
+        // `collect` would copy and sort every cell.
+        let mut keys = BTreeSet::<i64>::new();
+        grids.for_each(|grid| keys.extend(&grid.symbols));
         let symbols: BTreeSet<String> = keys.into_iter().map(|key| model.texts.text(key)).collect();
         let mut free: Vec<Colour> = (0..TURNS).map(Colour::nth).collect();
         let mut later = Vec::new();

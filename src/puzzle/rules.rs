@@ -50,6 +50,13 @@ impl Rules {
         self
     }
 
+    /// Like [`Rules::set`], for each of `settings`.
+    pub(crate) fn with_settings(&self, settings: &[Setting]) -> Rules {
+        let mut rules = self.clone();
+        rules.settings.extend_from_slice(settings);
+        rules
+    }
+
     /// Checks the model with its params, and makes it ready to search.
     pub fn check(&self) -> Result<Puzzle> {
         self.clone().compile(Options::default())

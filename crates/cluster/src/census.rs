@@ -4,7 +4,6 @@ use crate::Error;
 use crate::layers::{Layers, Step};
 use crate::team::{Halt, Team};
 use crate::trace::fault;
-use std::collections::BTreeSet;
 use std::ops::Range;
 use unmaze_search::internal::{Clock, Distance, Purpose};
 use unmaze_search::{Census, Extent, Layer, Limit, Options, Space, Stage};
@@ -62,24 +61,13 @@ fn locate_fault(team: &mut Team, space: &dyn Space, options: &Options, depth: us
 
 /// The lowest states of some layers.
 fn farthest(layers: &mut Layers, depths: Range<usize>) -> Result<Vec<Vec<u64>>, Halt> {
-    let (mut lowest, words) = (BTreeSet::<Vec<u64>>::new(), layers.words);
-    let offer = |lowest: &mut BTreeSet<Vec<u64>>, batch: &[u64]| {
-        for state in batch.chunks_exact(words) {
-            if lowest.len() < Census::FARTHEST || lowest.last().is_some_and(|highest| *state < **highest) {
-                lowest.insert(state.to_vec());
-            }
-            if lowest.len() > Census::FARTHEST {
-                lowest.pop_last();
-            }
-        }
-    };
+    let (mut own, mut lowest, words) = (Vec::new(), Vec::new(), layers.words);
     for depth in depths {
         let mut batches = layers.batches(depth);
         while let Some(batch) = layers.next_batch(&mut batches)? {
-            offer(&mut lowest, batch);
+            Census::keep_lowest(&mut own, batch, words);
         }
     }
-    let own: Vec<u64> = lowest.iter().flatten().copied().collect();
-    layers.team.gather(&own)?.iter().for_each(|batch| offer(&mut lowest, batch));
-    Ok(lowest.into_iter().collect())
+    layers.team.gather(&own.concat())?.iter().for_each(|share| Census::keep_lowest(&mut lowest, share, words));
+    Ok(lowest)
 }

@@ -238,10 +238,7 @@ impl<'a> Layers<'a> {
     }
 
     fn within_limits(&self, distance: Distance, states: u64) -> Result<(), Limit> {
-        if self.options.limits.max_length.is_some_and(|most| distance.length > most) {
-            return Err(Limit::Length);
-        }
-        if self.options.limits.max_states.is_some_and(|most| states > most) { Err(Limit::States) } else { Ok(()) }
+        self.options.limits.admit(distance.length, states)
     }
 
     fn report(&mut self) {

@@ -1,5 +1,6 @@
 //! What a caller asks of a search.
 
+use crate::Limit;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -111,5 +112,16 @@ pub struct Options {
 impl From<Limits> for Options {
     fn from(limits: Limits) -> Self {
         Options { limits, ..Options::default() }
+    }
+}
+
+impl Limits {
+    /// Whether a search may go this far from the start, with this many states.
+    #[doc(hidden)]
+    pub fn admit(&self, length: u64, states: u64) -> Result<(), Limit> {
+        if self.max_length.is_some_and(|most| length > most) {
+            return Err(Limit::Length);
+        }
+        if self.max_states.is_some_and(|most| states > most) { Err(Limit::States) } else { Ok(()) }
     }
 }

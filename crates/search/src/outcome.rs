@@ -154,6 +154,17 @@ impl Census {
         Census { extent, layers: Vec::new(), states: 0, farthest: Vec::new(), notes: Vec::new() }
     }
 
+    /// Offers a batch of new states to `kept`, which holds the lowest [`Census::FARTHEST`] so far, in order.
+    #[doc(hidden)]
+    pub fn keep_lowest(kept: &mut Vec<Vec<u64>>, batch: &[u64], words: usize) {
+        for state in batch.chunks_exact(words) {
+            if kept.get(Census::FARTHEST - 1).is_none_or(|highest| *state < **highest) {
+                kept.truncate(Census::FARTHEST - 1);
+                kept.insert(kept.partition_point(|other| **other < *state), state.to_vec());
+            }
+        }
+    }
+
     /// The distance of the last layer.
     pub fn radius(&self) -> u64 {
         self.layers.last().map_or(0, |layer| layer.distance)

@@ -201,6 +201,7 @@ impl<'a> Checker<'a> {
             return self.error(span, format!("`{name}` is a type, but a value is needed here"));
         }
         let error = Diagnostic::new(span, format!("unknown name `{name}`"));
+        // A name that looks like a cell's has one letter and a row.
         if let Some(Kind::Cell(shape)) = hint.and_then(|hint| hint.present().kind())
             && (Shape { width: 26, height: 9999 }).cell(name).is_some()
         {

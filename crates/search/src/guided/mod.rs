@@ -87,13 +87,8 @@ impl Quest<'_> {
     }
 
     fn check(&self) -> Result<(), Limit> {
-        let (limits, depth, states) = (&self.watch.options.limits, self.threshold(), self.states.load(Relaxed));
-        if limits.max_length.is_some_and(|most| depth > most) {
-            return Err(Limit::Length);
-        }
-        if limits.max_states.is_some_and(|most| states > most) {
-            return Err(Limit::States);
-        }
+        let (depth, states) = (self.threshold(), self.states.load(Relaxed));
+        self.watch.options.limits.admit(depth, states)?;
         self.watch.record(Progress { depth, states, memory: self.watch.budget.used(), ..Progress::default() });
         self.watch.check()
     }

@@ -74,12 +74,7 @@ impl Record for Tally {
 /// The lowest few of `kept`, which is in order, and the states of `layer`.
 fn lowest(context: &Context, layer: &Pile, mut kept: Vec<Vec<u64>>) -> Result<Vec<Vec<u64>>, Stop> {
     layer.read(context, |batch| {
-        for state in batch.chunks_exact(context.words) {
-            if kept.get(Census::FARTHEST - 1).is_none_or(|highest| *state < **highest) {
-                kept.truncate(Census::FARTHEST - 1);
-                kept.insert(kept.partition_point(|other| **other < *state), state.to_vec());
-            }
-        }
+        Census::keep_lowest(&mut kept, batch, context.words);
         Ok(())
     })?;
     Ok(kept)
