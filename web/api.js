@@ -42,7 +42,7 @@ export async function fetchApi(path, init) {
 
 /**
  * Sends a `Request` of crates/workbench, and reads the stream of its `Message`s, one on each line.
- * @param {"check" | "position" | "steps" | "solve" | "graph" | "analyze" | "source" | "page"} task
+ * @param {"check" | "position" | "steps" | "walks" | "boards" | "solve" | "back" | "graph" | "analyze" | "source" | "page"} task
  * @param {Draft} draft
  * @param {import("./game.js").RequestOptions & {route?: number[]}} options
  * @returns {Promise<any>} Each task has its own type of reply.
@@ -66,7 +66,7 @@ export async function runTask(task, draft, { route = [], proofMs, signal, onProg
   throw new Error("the workbench stopped before it answered");
 }
 
-/** The text of a file, in whatever encoding it was saved. @param {File} file */
+/** The text of a file, in whatever encoding it was saved. @param {Blob} file */
 export async function decodeFile(file) {
   return (await fetchApi("decode", { method: "POST", body: file })).text();
 }

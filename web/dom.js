@@ -48,6 +48,17 @@ export function button(content, action, attributes = {}) {
   return element;
 }
 
+/** Like `replaceChildren`, but a child that stays in its order keeps the focus. @type {(parent: Element, children: Element[]) => void} */
+export function setChildren(parent, children) {
+  const kept = new Set(children);
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 /** SVG paths in a 16 by 16 view box. */
 const ICONS = {
   restart: "M4 3v10M12.5 3.5 7 8l5.5 4.5z",
@@ -59,6 +70,8 @@ const ICONS = {
   minus: "M3.5 8h9",
   fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",
   wide: "M2.5 8h11M5 5.5 2.5 8 5 10.5M11 5.5 13.5 8 11 10.5",
+  move: "M2 8h12M8 2v12M4 6 2 8l2 2M12 6l2 2-2 2M6 4l2-2 2 2M6 12l2 2 2-2",
+  wall: "M3 13V3h10M8 13V8h5",
   cross: "M4.5 4.5l7 7M11.5 4.5l-7 7",
 };
 

@@ -6,7 +6,7 @@ import { hashText, keysAfter, read, write } from "./storage.js";
  * @typedef {object} Draft
  * @property {string} file
  * @property {string} source
- * @property {Record<string, string>} params
+ * @property {Record<string, string | import("./painting.js").Painting>} params A key may also be `var name`.
  * @property {{file: string, text: string, isTyped?: boolean} | null} levels
  * @property {number} level From 1.
  *

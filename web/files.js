@@ -20,11 +20,16 @@ export class Files {
    */
   pick(accept, onRead) {
     const input = html("input", { type: "file", accept });
-    const onError = (/** @type {unknown} */ error) => this.#notice.showError(error);
     input.addEventListener("change", () => {
-      for (const file of input.files ?? []) decodeFile(file).then((text) => onRead(file.name, text), onError);
+      for (const file of input.files ?? []) this.read(file, onRead);
     });
     input.click();
+  }
+
+  /** A picture of a maze is read as its drawing. @type {(content: Blob, onRead: (file: string, text: string) => void) => void} */
+  read(content, onRead) {
+    const onError = (/** @type {unknown} */ error) => this.#notice.showError(error);
+    decodeFile(content).then((text) => onRead(content instanceof File ? content.name : "", text), onError);
   }
 
   /** Saves the model with the values of its controls or, if that fails, as it was typed. @param {Draft} draft */

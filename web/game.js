@@ -11,7 +11,14 @@
  * @property {number} lowerBound No route is shorter than this.
  * @property {string | null} reason Why more time would not help, if it would not.
  *
+ * @typedef {object} Plan What is claimed of a history that a search has laid out.
+ * @property {number} from The claims hold from this move on.
+ * @property {boolean} isBack Whether it leads back to the start, and not to a goal.
+ * @property {Unproved | null} unproved
+ * @property {string} [notation]
+ *
  * @typedef {object} RequestOptions
+ * @property {boolean} [isBack] Whether a search is for the start, in place of a goal.
  * @property {AbortSignal} [signal]
  * @property {(progress: Progress) => void} [onProgress]
  * @property {number} [proofMs] When a search settles for a route that is not proved. By default, within a second.
@@ -21,6 +28,8 @@
  * @property {(route: number[], options: RequestOptions) => Promise<SolveResult>} solve A route to a goal.
  * @property {(route: number[]) => number | undefined} goalDistance The length of a shortest one, if it is known
  *   without a search. Infinity means that there is none.
+ * @property {(route: number[]) => Promise<import("./walking.js").WalkGraph>} walks
+ * @property {boolean} [startsElsewhere] Whether the game begins away from the model's own start.
  */
 
 export class Game {
@@ -28,6 +37,8 @@ export class Game {
   history = [];
   /** How many of them were made. */
   cursor = 0;
+  /** It lasts for as long as the history does. @type {Plan | undefined} */
+  plan;
   /** The last solution that was found: its claims hold from `from` on. @type {Found & {from: number} | undefined} */
   #solution;
 
@@ -62,7 +73,14 @@ export class Game {
   async goTo(cursor, history = this.history) {
     const clamped = Math.max(0, Math.min(history.length, cursor));
     this.position = await this.engine.position(history.slice(0, clamped).map((step) => step.id));
+    if (history !== this.history) this.plan = undefined;
     [this.history, this.cursor] = [history, clamped];
+  }
+
+  /** Makes a route the moves ahead. @type {(found: Found, isBack: boolean) => void} */
+  layOut({ steps, notation, unproved = null }, isBack) {
+    this.history = [...this.made, ...steps];
+    this.plan = { from: this.cursor, isBack, unproved, notation };
   }
 
   /** The moves to redo are kept if this is the first of them. @param {Step} step */
@@ -76,10 +94,10 @@ export class Game {
    * @returns {Promise<SolveResult>}
    */
   async solve(options) {
-    const cached = this.#cachedSolution();
+    const cached = !options.isBack && this.#cachedSolution();
     if (cached) return cached;
     const result = await this.engine.solve(this.route, options);
-    return result.status === "found" ? this.#cache(result) : result;
+    return result.status === "found" ? this.#cache(result, options) : result;
   }
 
   /**
@@ -93,15 +111,15 @@ export class Game {
     options.signal?.throwIfAborted();
     const lowerBound = known.unproved?.lowerBound ?? 0;
     if (result.status !== "found") return { ...known, unproved: { lowerBound, reason: result.reason } };
-    if (!result.unproved) return this.#cache(result);
+    if (!result.unproved) return this.#cache(result, options);
     const unproved = { ...result.unproved, lowerBound: Math.max(lowerBound, result.unproved.lowerBound) };
     const best = lengthOf(result.steps) < lengthOf(known.steps) ? result : known;
-    return this.#cache({ ...best, unproved: unproved.lowerBound < lengthOf(best.steps) ? unproved : null });
+    return this.#cache({ ...best, unproved: unproved.lowerBound < lengthOf(best.steps) ? unproved : null }, options);
   }
 
-  /** @param {Found} found A route from here. */
-  #cache(found) {
-    this.#solution = { ...found, steps: [...this.made, ...found.steps], from: this.cursor };
+  /** Keeps a route from here, if it leads to a goal. @type {(found: Found, options: RequestOptions) => Found} */
+  #cache(found, { isBack }) {
+    if (!isBack) this.#solution = { ...found, steps: [...this.made, ...found.steps], from: this.cursor };
     return found;
   }
 

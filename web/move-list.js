@@ -37,16 +37,9 @@ export class MoveList {
     });
     const rest = moves.length > MAX_LISTED ? [`and ${thousands(moves.length - MAX_LISTED)} more`] : [];
     list.replaceChildren(...buttons, ...rest);
-    // The list only grows, so that the board does not jump.
-    list.style.minHeight = `${list.offsetHeight}px`;
     if (focused >= 0 && buttons.length) buttons[Math.min(focused, buttons.length - 1)].focus();
     else if (focused >= 0) releaseFocus();
     const hintedButton = hinted && buttons[moves.indexOf(hinted)];
     if (hintedButton) list.scrollTop = hintedButton.offsetTop;
-  }
-
-  /** Frees the height that longer lists took. */
-  shrink() {
-    this.element.style.minHeight = "";
   }
 }

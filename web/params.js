@@ -1,18 +1,32 @@
 // Controls for a model's params and levels.
 
-import { html, iconButton, button, thousands, withCode } from "./dom.js";
+import { html, iconButton, button, setChildren, thousands, withCode } from "./dom.js";
 
 /**
  * @typedef {import("./drafts.js").Draft} Draft
- * @typedef {{name: string, comment: string, kind: "number" | "text" | "drawing", value: string, choices: string[] | null}} Param
  * @typedef {{params: Param[] | null, takesLevels: boolean, levels: (string | null)[]}} Settings
+ *
+ * @typedef {object} Param It is a variable if its name starts with `var `.
+ * @property {string} name
+ * @property {string} comment
+ * @property {"number" | "text" | "drawing" | "board"} kind A board is painted, and has no field.
+ * @property {string} value
+ * @property {string[] | null} choices
+ * @property {string[][] | null} elements The index and the value of each, if it is an array with a menu for each.
  */
 
 /** With more levels than this, one is chosen by its number. */
 const MAX_MENU_LEVELS = 2000;
 const MAX_ROWS = 8;
 
+/** @param {string} name */
+export function isVariable(name) {
+  return name.startsWith("var ");
+}
+
 export class Params {
+  /** The params that say where a game starts, and so give way to a level. @type {string[]} */
+  #drawn = [];
   #rows = html("div", { class: "fields" });
   element = html("section", { class: "panel params", "aria-label": "Params and levels", hidden: true }, this.#rows);
   #change;
@@ -57,26 +71,49 @@ export class Params {
         String(Math.min(draft.level, levels.length)),
       );
     }
-    for (const param of params ?? []) {
-      const isSet = Object.hasOwn(draft.params, param.name);
-      const value = isSet ? draft.params[param.name] : param.value;
-      reuse({ ...param, value: "" }, () => this.#paramRow(param), value).classList.toggle("set", isSet);
+    this.#drawn = (params ?? []).filter(({ kind }) => kind === "board" || kind === "drawing").map(({ name }) => name);
+    for (const param of (params ?? []).filter(({ kind }) => kind !== "board")) {
+      const [isSet, elements] = [Object.hasOwn(draft.params, param.name), param.elements];
+      const value = elements?.[0]?.[1] ?? (isSet ? String(draft.params[param.name]) : param.value);
+      const row = reuse(
+        { ...param, value: "", elements: elements?.map(([index]) => index) },
+        () => this.#paramRow(param),
+        value,
+      );
+      row.classList.toggle("set", isSet);
+      row.classList.toggle("variable", isVariable(param.name));
+      const chosen = isSet ? String(draft.params[param.name]).slice(1, -1).split(", ") : [];
+      for (const [index, menu] of elements ? row.querySelectorAll("select").entries() : []) {
+        menu.value = chosen.length === elements?.length ? chosen[index] : (elements?.[index][1] ?? "");
+      }
     }
     const rows = [...this.#rowsByKey.values()];
-    const isSame =
-      rows.length === this.#rows.children.length && rows.every((row, index) => row === this.#rows.children[index]);
-    if (!isSame) this.#rows.replaceChildren(...rows);
+    setChildren(this.#rows, rows);
     this.element.hidden = rows.length === 0;
   }
 
+  /** A draft's params, without those that would hide a level's position. @param {Draft} draft */
+  withoutPosition({ params }) {
+    return Object.fromEntries(
+      Object.entries(params).filter(([name]) => !isVariable(name) && !this.#drawn.includes(name)),
+    );
+  }
+
   /** @param {Param} param */
-  #paramRow({ name, comment, kind, choices }) {
-    const attributes = { id: `param-${name}`, spellcheck: "false", autocomplete: "off" };
+  #paramRow({ name, comment, kind, choices, elements }) {
+    const attributes = { id: `param-${name.replace(" ", "-")}`, spellcheck: "false", autocomplete: "off" };
+    const menu = (/** @type {import("./dom.js").Attributes} */ own) =>
+      html("select", own, ...(choices ?? []).map((choice) => html("option", {}, choice)));
+    const menus = elements?.map(([index]) => menu({ "aria-label": `${name.slice("var ".length)} ${index}` }));
     const field = choices
-      ? html("select", attributes, ...choices.map((choice) => html("option", {}, choice)))
+      ? menu(attributes)
       : kind === "drawing"
         ? html("textarea", { ...attributes, wrap: "off" })
         : html("input", { ...attributes, type: kind });
+    const list =
+      menus &&
+      html("div", { class: "elements" }, ...menus.map((each, at) => html("span", {}, elements?.[at][0] ?? "", each)));
+    list?.addEventListener("input", () => set(`[${menus?.map(({ value }) => value).join(", ")}]`));
     const set = (/** @type {string} */ value) =>
       this.#change(({ params }) => {
         const others = Object.entries(params).filter(([other]) => other !== name);
@@ -88,8 +125,8 @@ export class Params {
     return html(
       "div",
       { class: "field" },
-      html("label", { for: attributes.id }, name),
-      html("div", { class: "row param" }, field, reset),
+      html("label", { for: attributes.id }, name.replace(/^var /, "")),
+      html("div", { class: "row param" }, list ?? field, reset),
       note,
     );
   }
@@ -118,7 +155,10 @@ export class Params {
         ? html("input", { id: "level", type: "number", min: 1, max: titles.length })
         : html("select", { id: "level" }, ...titles.map(option));
     const go = (/** @type {(level: number) => number} */ where) =>
-      this.#change(({ level }) => ({ level: Math.max(1, Math.min(titles.length, where(level))) }));
+      this.#change((draft) => ({
+        level: Math.max(1, Math.min(titles.length, where(draft.level))),
+        params: this.withoutPosition(draft),
+      }));
     field.addEventListener("input", () => go(() => parseInt(field.value) || 1));
     const step = (/** @type {number} */ by) => () => go((level) => level + by);
     const steps = html(
@@ -129,7 +169,7 @@ export class Params {
     );
     const close = iconButton("cross", "Close the levels", () => this.#change(() => ({ levels: null, level: 1 })));
     const element = row(field, steps, close);
-    element.append(html("small", {}, `${thousands(titles.length)} in ${levels.file}`));
+    element.append(html("small", {}, `${thousands(titles.length)} in ${levels.file || "what was pasted"}`));
     return element;
   }
 }

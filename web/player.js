@@ -3,46 +3,62 @@
 import { Board } from "./board.js";
 import { button, counted, html, thousands } from "./dom.js";
 import { Game, lengthOf } from "./game.js";
-import { movesForArrow, movesForClick } from "./gestures.js";
+import { distance, vectorBetween } from "./geometry.js";
+import { HEADINGS, constrained, dragsAt, movesForDrag, movesForKey, movesForTap, spinsAt } from "./gestures.js";
 import { MoveList } from "./move-list.js";
+import { NextMove } from "./next-move.js";
+import { Overlay } from "./overlay.js";
+import { Route } from "./route.js";
+import { Solver } from "./solver.js";
+import { trackStrokes } from "./strokes.js";
 import { Timeline } from "./timeline.js";
+import { walkTo } from "./walking.js";
 
 /**
  * @typedef {import("./positions.js").Move} Move
- * @typedef {import("./game.js").Found} Found
+ * @typedef {import("./strokes.js").Stroke} Stroke
  * @typedef {{title: string, about: string, unit: string[], hasGoal: boolean}} Caption
  */
 
 const ARROW_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
-/** A search that ends sooner than this shows no progress. */
-const PROGRESS_DELAY_MS = 200;
-/** Stopping a search loses what it has found. So a route is improved in rounds, each this many times as long. */
-const ROUND_GROWTH = 3;
-const FIRST_ROUND_MS = 4000;
-const UNSOLVABLE = "The goal cannot be reached from here.";
-export const KEY_HELP = "Arrows or 1 to 9 move. H hints, U undoes, N steps forward, P plays through, R restarts.";
+/** A piece that is let go within this many pixels of its place is put back. */
+const PUT_BACK_PIXELS = 14;
+/** A walk takes about this long, and shows at most this many of its steps. */
+const [WALK_MS, WALK_FRAMES] = [600, 20];
+export const KEY_HELP =
+  "Arrows or 1 to 9 move. H hints, S solves, Enter makes the next move, U undoes, N redoes, P plays through, R restarts.";
 
 export class Player {
   #board = new Board();
+  #overlay = new Overlay(this.#board);
   #timeline = new Timeline((where) => this.#enqueue((game) => game.goTo(where(game.cursor))));
+  #route = new Route((cursor) => this.#timeline.seek(() => cursor));
   #stage = html("div", { class: "stage", tabindex: 0, role: "application", "aria-label": `The board. ${KEY_HELP}` });
   #count = html("strong", { class: "count" });
   #badge = html("span", { class: "badge" });
   #showDistance = html("input", { type: "checkbox" });
   #message = html("span", { class: "message", role: "status" });
-  #cancel = button("Cancel", () => this.#search?.abort(), { hidden: true });
-  #stop = button("Stop", () => this.#improvement?.abort(), { class: "stop", hidden: true, title: "Keep this way" });
-  #moves = new MoveList({
-    play: (move) => this.#choose((available) => available.filter(({ id }) => id === move.id)),
-    hover: (move) => (move ? this.#board.outline([move]) : this.#outline()),
+  #solver = new Solver({
+    say: (text) => (this.#message.textContent = text),
+    improved: () => this.refresh(),
+    failed: (error) => this.onError(error),
     releaseFocus: () => this.#stage.focus(),
   });
-  #hintButton = button("Hint", () => this.#hint(), {
-    class: "hint",
-    title: "Show the next move; again to make it (H)",
+  #moves = new MoveList({
+    play: (move) =>
+      this.#act((game) =>
+        this.#pick(
+          game,
+          game.position.moves.filter(({ id }) => id === move.id),
+        ),
+      ),
+    hover: (move) => (move ? this.#overlay.outline([move]) : this.#outline()),
+    releaseFocus: () => this.#stage.focus(),
   });
-  #solveButton = button("Solve", () => this.#solve(), { class: "primary", title: "Lay out the best way from here" });
-  #notation = html("p", { class: "notation", tabindex: 0, hidden: true });
+  #next = new NextMove(() => this.#playNext());
+  #backButton = button("Way back", () => this.solve(true), { title: "Lay out the best way back to the start (B)" });
+  #hintButton = button("Hint", () => this.#hint(), { title: "Show the next move; again to make it (H)" });
+  #solveButton = button("Solve", () => this.solve(), { class: "primary", title: "Lay out the best way from here (S)" });
   element = html(
     "section",
     { class: "player", "aria-label": "Play" },
@@ -58,22 +74,19 @@ export class Player {
         "Distance",
       ),
     ),
-    this.#stage,
     html(
       "div",
-      { class: "controls" },
+      { class: "playfield" },
+      this.#stage,
       html(
         "div",
-        { class: "row status" },
-        this.#message,
-        this.#cancel,
-        this.#stop,
-        this.#hintButton,
-        this.#solveButton,
+        { class: "controls" },
+        html("div", { class: "status" }, this.#message, ...this.#solver.buttons),
+        html("div", { class: "choices" }, this.#next.element, this.#moves.element),
+        html("div", { class: "row actions" }, this.#backButton, this.#hintButton, this.#solveButton),
+        this.#timeline.element,
+        this.#route.element,
       ),
-      this.#moves.element,
-      this.#timeline.element,
-      this.#notation,
     ),
   );
 
@@ -83,30 +96,27 @@ export class Player {
   onChange = () => {};
   /** Called when the engine fails. @type {(error: unknown) => void} */
   onError = () => {};
-  #unit = ["move", "moves"];
-  /** The moves that the last key or click may have meant. @type {Move[]} */
+  /** The moves that the last key or tap may have meant. @type {Move[]} */
   #candidates = [];
   /** @type {Move | undefined} */
   #hinted;
-  /** @type {AbortController | undefined} */
-  #search;
-  /** The search for a better route than the one laid out. Any action ends it. @type {AbortController | undefined} */
-  #improvement;
   /** Keys may come faster than positions do, so each action waits for the one before it. */
   #queue = Promise.resolve(true);
 
   constructor() {
     this.#stage.append(this.#board.element);
     this.#showDistance.addEventListener("change", () => this.refresh());
-    this.#stage.addEventListener("click", (event) => {
-      const point = this.#board.pointAt(event);
-      this.#choose((moves, candidates) => movesForClick(moves, point, candidates));
+    trackStrokes(this.#stage, this.#board.element, {
+      move: (stroke) => this.#follow(stroke),
+      end: (stroke) => this.#act((game) => this.#finishStroke(game, stroke)),
     });
     document.addEventListener("keydown", (event) => {
       const target = /** @type {Element} */ (event.target);
-      const isInPlayer = target === document.body || this.element.contains(target);
-      const isSliding = target.matches("[type=range]") && ARROW_KEYS.includes(event.key);
-      if (!isInPlayer || isSliding || event.ctrlKey || event.metaKey || event.altKey) return;
+      const isInPlayer = this.element.checkVisibility() && (target === document.body || this.element.contains(target));
+      const isOwnKey = target.matches("[type=range]")
+        ? ARROW_KEYS.includes(event.key)
+        : target.matches("button") && event.key === "Enter";
+      if (!isInPlayer || isOwnKey || event.ctrlKey || event.metaKey || event.altKey) return;
       if (this.#handleKey(event.key)) event.preventDefault();
     });
   }
@@ -119,41 +129,62 @@ export class Player {
    */
   load({ unit, hasGoal }, engine, start) {
     this.unload();
-    [this.game, this.#unit] = [new Game(engine, start), unit];
+    [this.game, this.#solver.unit] = [new Game(engine, start), unit];
     this.#hintButton.hidden = this.#solveButton.hidden = !hasGoal;
     this.#showPosition();
   }
 
   /** Ends the game, and any search for it. */
   unload() {
-    this.#search?.abort();
-    this.#improvement?.abort();
+    this.#solver.cancel();
+    this.#solver.stopImproving();
     this.#timeline.pause();
     this.#board.reset();
-    this.#moves.shrink();
-    [this.game, this.#queue, this.#notation.hidden] = [undefined, Promise.resolve(true), true];
+    [this.game, this.#queue] = [undefined, Promise.resolve(true)];
+  }
+
+  focus() {
+    this.#stage.focus({ preventScroll: true });
   }
 
   /**
    * Replaces the history, and goes to its end or to `cursor`.
    * @param {() => Promise<import("./positions.js").Step[]>} loadSteps
+   * @param {import("./game.js").Plan} [plan]
    */
-  jump(loadSteps, cursor = Infinity) {
+  jump(loadSteps, cursor = Infinity, plan) {
+    return this.#act(async (game) => {
+      await game.goTo(cursor, await loadSteps());
+      game.plan = plan;
+    });
+  }
+
+  /** Lays out a route to a goal, or back to the start. */
+  solve(isBack = false) {
+    if (this.#solver.isBusy || (!isBack && this.#solveButton.hidden)) return;
+    this.#act((game) => {
+      [this.#hinted, this.#candidates] = [undefined, []];
+      return this.#solver.layOut(game, isBack);
+    });
+  }
+
+  /** An action of the player's, which ends any playback. @param {(game: Game) => unknown} action */
+  #act(action) {
     this.#timeline.pause();
-    return this.#enqueue(async (game) => game.goTo(cursor, await loadSteps()));
+    return this.#enqueue(action);
   }
 
   /**
    * Queues an action on the game, and then renders. It resolves to whether the action succeeded.
-   * @param {(game: Game) => Promise<unknown>} action
+   * @param {(game: Game) => unknown} action
    */
   #enqueue(action) {
     const game = this.game;
     // Any other action during a long search cancels it.
-    if (this.#isSearching()) this.#search?.abort();
+    if (this.#solver.isBusy) this.#solver.cancel();
     const run = async () => {
       if (!game || game !== this.game) return false;
-      this.#improvement?.abort();
+      this.#solver.stopImproving();
       const before = game.position;
       try {
         await action(game);
@@ -161,6 +192,7 @@ export class Player {
         if (game !== this.game) return false;
         const isCancelled = error instanceof DOMException && error.name === "AbortError";
         this.#message.textContent = isCancelled ? "The search was cancelled." : /** @type {Error} */ (error).message;
+        this.#board.show(game.position);
         if (!isCancelled) this.onError(error);
         return false;
       }
@@ -172,51 +204,110 @@ export class Player {
     return (this.#queue = this.#queue.then(run));
   }
 
-  #isSearching() {
-    return !this.#cancel.hidden;
-  }
-
   #showPosition() {
     if (!this.game) return;
-    const { position, made } = this.game;
+    const { position, made, plan, cursor, history } = this.game;
     [this.#candidates, this.#hinted] = [[], undefined];
     this.#board.show(position);
-    const solved = `Solved in ${counted(lengthOf(made), this.#unit)}.`;
-    this.#message.textContent = position.isSolved ? solved : position.moves.length ? "" : "No move is left.";
-    this.#notation.hidden ||= this.#notation.dataset.history !== this.game.history.map((step) => step.id).join();
+    if (plan?.isBack && cursor === history.length) this.#message.textContent = "Back at the start.";
+    else if (position.isSolved) this.#message.textContent = `Solved in ${counted(lengthOf(made), this.#solver.unit)}.`;
+    else this.#message.textContent = position.moves.length ? "" : "No move is left.";
     this.refresh();
+  }
+
+  /** The move that a hint or a route that is laid out makes next. */
+  get #advised() {
+    const id = this.game?.plan && this.game.history[this.game.cursor]?.id;
+    return this.#hinted ?? this.game?.position.moves.find((move) => move.id === id);
   }
 
   /** Renders everything but the board. */
   refresh() {
     if (!this.game) return;
-    const { position, made } = this.game;
-    const distance = this.#showDistance.checked ? this.game.goalDistance : undefined;
-    const isLost = distance?.length === Infinity;
-    const toGo = distance ? `${distance.isProved ? "" : "At most "}${thousands(distance.length)} to go` : "";
-    this.#count.textContent = counted(lengthOf(made), this.#unit);
+    const { position, made, plan, history, cursor, engine } = this.game;
+    const left = this.#showDistance.checked ? this.game.goalDistance : undefined;
+    const isLost = left?.length === Infinity;
+    const toGo = left ? `${left.isProved ? "" : "At most "}${thousands(left.length)} to go` : "";
+    this.#count.textContent = counted(lengthOf(made), this.#solver.unit);
     this.#badge.textContent = position.isSolved ? "Solved" : isLost ? "Dead end" : toGo;
     this.#badge.className = `badge ${position.isSolved ? "good" : isLost ? "bad" : ""}`;
-    this.#hintButton.textContent = this.#hinted ? "Play hint" : "Hint";
-    this.#moves.show(this.#candidates.length ? this.#candidates : position.moves, this.#hinted);
+    this.#backButton.hidden = !cursor && !engine.startsElsewhere;
+    const advised = this.#candidates.length ? undefined : this.#advised;
+    if (!advised && document.activeElement === this.#next.element) this.focus();
+    this.#next.show(advised, this.#hinted ? "Hint" : stepNote(this.game));
+    this.#moves.show(this.#candidates.length ? this.#candidates : position.moves, advised);
+    this.#overlay.trail(plan ? history : [], cursor);
+    this.#overlay.point(advised);
     this.#outline();
     this.#timeline.show(this.game);
+    this.#route.show(this.game);
     this.onChange();
   }
 
   #outline() {
-    this.#board.outline(this.#hinted && !this.#candidates.length ? [this.#hinted] : this.#candidates);
+    const advised = this.#advised;
+    this.#overlay.outline(this.#candidates.length || !advised ? this.#candidates : [advised]);
   }
 
-  /** Plays the selected move, or asks which of several. @param {(moves: Move[], candidates: Move[]) => Move[]} select */
-  #choose(select) {
-    this.#timeline.pause();
-    this.#enqueue(async (game) => {
-      const selected = select(game.position.moves, this.#candidates);
-      if (selected.length === 1) return game.play(selected[0]);
-      if (selected.length || this.#candidates.length) this.#message.textContent = selected.length ? "Which one?" : "";
-      this.#candidates = selected;
-    });
+  /** Plays the one move that was found, or asks which of several. @type {(game: Game, found: Move[]) => Promise<void> | void} */
+  #pick(game, found) {
+    if (found.length === 1) return game.play(found[0]);
+    this.#offer(found, found.length ? "Which one?" : "");
+  }
+
+  /** @type {(candidates: Move[], question: string) => void} */
+  #offer(candidates, question) {
+    [this.#candidates, this.#message.textContent] = [candidates, question];
+  }
+
+  /** @type {(reason: string, heading?: number[]) => void} */
+  #refuse(reason, heading = [1, 0]) {
+    this.#offer([], reason);
+    this.#board.nudge(heading);
+  }
+
+  /** Takes what is being dragged along with the pointer, and shows where it can go. @param {Stroke} stroke */
+  #follow(stroke) {
+    if (stroke.isTap || !this.game) return;
+    const { moves } = this.game.position;
+    const [drags, [spin]] = [dragsAt(moves, stroke), spinsAt(moves, stroke)];
+    if (drags.length) {
+      const vector = vectorBetween(stroke.path[0], stroke.path[stroke.path.length - 1]);
+      this.#board.lift(
+        drags.toSorted((a, b) => a.lifted.length - b.lifted.length)[0].lifted,
+        constrained(drags, vector),
+      );
+      this.#overlay.outline(drags.map(({ move }) => move));
+    } else if (spin) this.#board.turn(spin.centre, spin.swept);
+  }
+
+  /** @type {(game: Game, stroke: Stroke | undefined) => Promise<void>} */
+  async #finishStroke(game, stroke) {
+    if (stroke?.isTap) return this.#tap(game, stroke);
+    const [start, end] = [stroke?.path[0] ?? [], stroke?.path.at(-1) ?? []];
+    const isMeant = stroke && distance(start, end) > PUT_BACK_PIXELS * stroke.pixel;
+    const found = isMeant ? movesForDrag(game.position.moves, stroke) : [];
+    if (found.length !== 1) this.#board.show(game.position);
+    if (isMeant && !found.length) this.#refuse("That move is not open.", vectorBetween(start, end));
+    else await this.#pick(game, found);
+  }
+
+  /** @type {(game: Game, tap: Stroke) => Promise<void>} */
+  async #tap(game, tap) {
+    const [{ moves }, before] = [game.position, this.#candidates];
+    const { found, isSecond } = movesForTap(moves, tap, before);
+    if (!isSecond && before.length && found.every((move) => before.includes(move))) return this.#offer([], "");
+    if (!isSecond && found.some((move) => move.needsDrop)) return this.#offer(found, "Where to?");
+    if (found.length) return this.#pick(game, found);
+    const steps = moves.some((move) => move.walk) ? walkTo(await game.engine.walks(game.route), tap.path[0]) : [];
+    if (!steps.length) return this.#refuse("No move starts or ends there.");
+    const [history, stride] = [[...game.made, ...steps], Math.ceil(steps.length / WALK_FRAMES)];
+    while (game === this.game) {
+      await game.goTo(game.cursor + stride, history);
+      if (game.cursor === history.length || game.position.isSolved || game !== this.game) return;
+      this.#showPosition();
+      await new Promise((resolve) => setTimeout(resolve, Math.min(100, (WALK_MS * stride) / steps.length)));
+    }
   }
 
   /** Returns whether the key was handled. @param {string} key */
@@ -226,114 +317,53 @@ export class Player {
     /** @type {Record<string, (() => unknown) | undefined>} */
     const commands = {
       h: () => this.#hint(),
+      s: () => this.solve(),
+      b: () => this.solve(true),
+      enter: () => this.#playNext(),
       u: seek(-1),
       n: seek(1),
       r: seek(-Infinity),
       p: () => this.#timeline.toggle(),
-      escape: () => this.#choose(() => []),
+      escape: () => this.#act(() => this.#candidates.length && this.#offer([], "")),
     };
     const command = commands[key.toLowerCase()];
     if (command) command();
-    else if (direction >= 0) this.#choose((moves, candidates) => movesForArrow(moves, direction, candidates));
-    else if (/^[1-9]$/.test(key))
-      this.#choose((moves, candidates) => (candidates.length ? candidates : moves).slice(+key - 1, +key));
-    else return false;
+    else if (direction >= 0) this.#act((game) => this.#pressArrow(game, direction));
+    else if (/^[1-9]$/.test(key)) {
+      this.#act((game) =>
+        this.#pick(game, (this.#candidates.length ? this.#candidates : game.position.moves).slice(+key - 1, +key)),
+      );
+    } else return false;
     return true;
   }
 
-  /** A route to a goal. If none is found, it shows why. @param {Game} game */
-  async #findSolution(game) {
-    if (game.position.isSolved) return undefined;
-    const search = (this.#search = new AbortController());
-    const show = (/** @type {string} */ text) => {
-      clearTimeout(timer);
-      [this.#message.textContent, this.#cancel.hidden] = [text, false];
-    };
-    const timer = setTimeout(show, PROGRESS_DELAY_MS, "Searching…");
-    /** @param {import("./game.js").Progress} progress */
-    const onProgress = ({ depth, states }) => show(`Searching: ${thousands(states)} states, ${thousands(depth)} deep`);
-    try {
-      const result = await game.solve({ signal: search.signal, onProgress });
-      if (result.status === "found") return result;
-      this.#message.textContent = result.reason ?? UNSOLVABLE;
-      return undefined;
-    } finally {
-      clearTimeout(timer);
-      if (document.activeElement === this.#cancel) this.#solveButton.focus();
-      this.#cancel.hidden = true;
-    }
+  /** @type {(game: Game, direction: number) => Promise<void> | void} */
+  #pressArrow(game, direction) {
+    const found = movesForKey(game.position.moves, direction, this.#candidates);
+    return found.length ? this.#pick(game, found) : this.#refuse("That move is not open.", HEADINGS[direction]);
+  }
+
+  #playNext() {
+    this.#act((game) => this.#advised && game.play(this.#advised));
   }
 
   #hint() {
-    if (this.#isSearching()) return;
-    this.#timeline.pause();
-    this.#enqueue(async (game) => {
+    if (this.#solver.isBusy || this.#hintButton.hidden) return;
+    this.#act(async (game) => {
       if (this.#hinted) return game.play(this.#hinted);
-      const found = await this.#findSolution(game);
-      const step = found?.steps[0];
-      if (!step) return;
-      [this.#hinted, this.#candidates] = [game.position.moves.find(({ id }) => id === step.id), []];
-      const advice = step.wording ? `Try ${step.label}: ${step.wording}.` : `Try ${step.label}.`;
-      this.#message.textContent = found.unproved ? `${advice} ${this.#describe(found)}` : advice;
+      const found = game.position.isSolved ? undefined : await this.#solver.find(game);
+      if (!found) return;
+      this.#hinted = game.position.moves.find(({ id }) => id === found.steps[0]?.id);
+      this.#offer([], found.unproved ? this.#solver.describe(game, found) : "");
     });
   }
+}
 
-  #solve() {
-    if (this.#isSearching()) return;
-    this.#timeline.pause();
-    this.#enqueue(async (game) => {
-      const found = await this.#findSolution(game);
-      if (!found || game !== this.game) return;
-      this.#layOut(game, found);
-      if (found.unproved && !found.unproved.reason) this.#improve(game, found);
-    });
-  }
-
-  /** Makes a route the moves ahead. @type {(game: Game, found: Found) => void} */
-  #layOut(game, found) {
-    game.history = [...game.made, ...found.steps];
-    this.#message.textContent = this.#describe(found);
-    [this.#notation.textContent, this.#notation.hidden] = [found.notation ?? "", !found.notation];
-    this.#notation.dataset.history = game.history.map((step) => step.id).join();
-  }
-
-  /** @param {Found} found */
-  #describe({ steps, unproved }) {
-    const length = counted(lengthOf(steps), this.#unit);
-    if (!unproved) return `The shortest ${this.game?.cursor ? "way from here" : "solution"} takes ${length}.`;
-    const bound = unproved.lowerBound ? `; none has fewer than ${thousands(unproved.lowerBound)}` : "";
-    return `Not proved best: ${length}${bound}. ${unproved.reason ?? ""}`.trimEnd();
-  }
-
-  /**
-   * Lays out ever better routes, until one is proved or the player acts. It is not queued, so play can go on.
-   * @param {Game} game
-   * @param {Found} found
-   */
-  async #improve(game, found) {
-    const { signal } = (this.#improvement = new AbortController());
-    const hideStop = () => {
-      if (document.activeElement === this.#stop) this.#solveButton.focus();
-      this.#stop.hidden = true;
-    };
-    signal.addEventListener("abort", () => {
-      this.#message.textContent = this.#describe(found);
-      hideStop();
-    });
-    this.#stop.hidden = false;
-    try {
-      for (let proofMs = FIRST_ROUND_MS; found.unproved && !found.unproved.reason; proofMs *= ROUND_GROWTH) {
-        this.#message.textContent = `${this.#describe(found)} Searching on…`;
-        found = await game.improve(found, { signal, proofMs });
-        this.#layOut(game, found);
-        this.refresh();
-      }
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#message.textContent = `${this.#describe(found)} The search ended: ${/** @type {Error} */ (error).message}`;
-      this.onError(error);
-    }
-    this.#improvement = undefined;
-    hideStop();
-  }
+/** Where the next move stands in the route that is laid out, and what is proved of that. @param {Game} game */
+function stepNote({ plan, history, cursor }) {
+  if (!plan) return "";
+  const claim = cursor < plan.from ? "" : plan.unproved ? "not proved best" : "proved shortest";
+  const { columns } = history[cursor] ?? {};
+  const step = `Step ${thousands(cursor + 1)} of ${thousands(history.length)}${plan.isBack ? " back" : ""}`;
+  return [step, claim, columns && `then ${columns}`].filter(Boolean).join(" · ");
 }

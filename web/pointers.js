@@ -1,6 +1,6 @@
 // Dragging, pinching, scrolling and clicking on an element, by mouse or by touch.
 
-import { distance } from "./positions.js";
+import { distance } from "./geometry.js";
 
 /**
  * @typedef {object} PointerListener Pixels count from the element's corner.

@@ -3,9 +3,24 @@
 /**
  * @typedef {number[]} Rect Left, top, width and height.
  * @typedef {{text: string, size: number, colour: string, at: number[]}} Label
- * @typedef {{id: number, label: string, wording: string | null, cost: number}} Step
- * @typedef {Step & {rule: number, direction: number | null, grabs: Rect[], drops: Rect[]}} Move
+ * @typedef {number[][]} Curve A start and an end, with a point between them if it is a bow.
+ * @typedef {{id: number, label: string, wording: string | null, cost: number, track: Curve[], columns?: string}} Step
+ * @typedef {{from: Rect[] | null, shift: number[], lifted: [number, number[]][]}} Drag
+ * @typedef {{to: number[], goesOn: boolean}} Walk
+ * @typedef {Step & Gesture} Move
  * @typedef {{shapes: Shape[], moves: Move[], isSolved: boolean, viewBox: Rect}} Position
+ *
+ * @typedef {object} Gesture The inputs that make a move. crates/render/src/controls decides them.
+ * @property {number | null} direction Up, down, left, right and then the diagonals, from 0.
+ * @property {number | null} key The direction of its arrow key.
+ * @property {boolean} takesSwipe
+ * @property {boolean} needsDrop
+ * @property {Rect[]} grabs
+ * @property {Rect[]} drops
+ * @property {(Rect[] | null)[]} taps Its first and its second, where they are not just its grabs and its drops.
+ * @property {Drag[]} drags
+ * @property {[Rect, number] | null} spin What turns, and by how many degrees.
+ * @property {Walk | null} walk
  *
  * @typedef {object} Appearance
  * @property {string} path
@@ -45,28 +60,4 @@ export function positionAt(table, index) {
     return { statement, appearance, appearanceKey: (keys[id] ??= JSON.stringify(appearance)), pose };
   });
   return { shapes, moves: moves.map((move) => table.moves[move]), isSolved: isSolved === 1, viewBox: table.stage };
-}
-
-/** @param {Rect[]} rects */
-export function boundingBox(rects) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [x, y, width, height] of rects) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  return [left, top, right - left, bottom - top];
-}
-
-/** @param {Rect[]} rects */
-export function centreOf(rects) {
-  const [x, y, width, height] = boundingBox(rects);
-  return [x + width / 2, y + height / 2];
-}
-
-/**
- * @param {number[]} a
- * @param {number[]} b
- */
-export function distance(a, b) {
-  return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }

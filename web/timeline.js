@@ -1,10 +1,8 @@
-// The history of moves, with the controls that step along it or play it through.
+// The controls that step along the history of moves, or play it through.
 
-import { button, html, icon, iconButton, updateElement } from "./dom.js";
+import { html, icon, iconButton, updateElement } from "./dom.js";
 
 const STEP_MS = 420;
-/** The moves that are listed on each side of the current one. */
-const MAX_STEPS_EACH_SIDE = 60;
 
 export class Timeline {
   #restart = iconButton("restart", "Back to the start", () => this.seek(() => 0), "R");
@@ -12,17 +10,11 @@ export class Timeline {
   #play = iconButton("play", "Play through", () => this.toggle(), "P");
   #redo = iconButton("forward", "Step forward", () => this.seek((cursor) => cursor + 1), "N");
   #slider = html("input", { type: "range", min: 0, "aria-label": "Moves made" });
-  #steps = html("div", { class: "steps", tabindex: -1 });
   element = html(
     "div",
-    { class: "timeline" },
-    html(
-      "div",
-      { class: "row" },
-      html("div", { class: "button-group" }, this.#restart, this.#undo, this.#play, this.#redo),
-      this.#slider,
-    ),
-    this.#steps,
+    { class: "row timeline" },
+    html("div", { class: "button-group" }, this.#restart, this.#undo, this.#play, this.#redo),
+    this.#slider,
   );
   #goTo;
   /** A token for the current playback, by which an earlier one knows to stop. @type {object | undefined} */
@@ -86,15 +78,5 @@ export class Timeline {
     }
     updateElement(this.#slider, { max: history.length, disabled: history.length === 0 });
     if (!this.#isSliding) this.#slider.valueAsNumber = cursor;
-    const first = Math.max(0, cursor - MAX_STEPS_EACH_SIDE);
-    const chips = history.slice(first, cursor + MAX_STEPS_EACH_SIDE).map(({ label, wording }, index) => {
-      const number = first + index + 1;
-      const kind = ["made", "now", "ahead"][Math.sign(number - cursor) + 1];
-      const title = `${number}. ${wording ?? label}`;
-      return button(label, () => this.seek(() => number), { class: kind, title, tabindex: -1 });
-    });
-    this.#steps.replaceChildren(...chips);
-    const current = chips[cursor - first - 1];
-    this.#steps.scrollLeft = current ? current.offsetLeft + (current.offsetWidth - this.#steps.clientWidth) / 2 : 0;
   }
 }

@@ -9,18 +9,22 @@ import { Files, baseName } from "./files.js";
 import { Gallery, hashFor } from "./gallery.js";
 import { Graph } from "./graph.js";
 import { GraphView } from "./graph-view.js";
+import { Layout } from "./layout.js";
 import { Library, NEW_MODEL } from "./library.js";
 import { Notice } from "./notice.js";
-import { Params } from "./params.js";
+import { Params, isVariable } from "./params.js";
+import { PasteDialog } from "./paste.js";
 import { KEY_HELP, Player } from "./player.js";
 import { Report } from "./report.js";
 import { SavedGame } from "./saved-game.js";
+import { Setup } from "./setup.js";
 import { TabDraft } from "./tab-draft.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 
 /** How long typing must pause before the draft is checked. */
 const DEBOUNCE_MS = 250;
+const MAX_UNDOS = 200;
 const GAME_NOT_KEPT = "The browser cannot keep this game, so a reload will start it again.";
 
 /** @type {import("./library.js").Start} */
@@ -30,16 +34,32 @@ let tab = new TabDraft(NEW_MODEL);
 let draft = NEW_MODEL.draft;
 /**
  * The draft that is on the board, which is the last that had no mistakes.
- * @type {{draft: Draft, graph?: Graph, saved?: SavedGame}}
+ * @type {{draft: Draft, unmapped?: import("./player.js").Caption, graph?: Graph, saved?: SavedGame}}
+ *   Its graph waits, with its caption in `unmapped`, while a position is being set up.
  */
 let playing = { draft };
 let checkTimer = 0;
-const [checkRequest, graphRequest] = [new LatestRequest(), new LatestRequest()];
+/** Resolves when the last check has ended. */
+let checked = Promise.resolve();
+/** The params and levels before each change to them. @type {Partial<Draft>[]} */
+let undos = [];
+const [checkRequest, boardsRequest, graphRequest] = [new LatestRequest(), new LatestRequest(), new LatestRequest()];
 
 const notice = new Notice();
 const files = new Files(notice);
 const editor = new Editor((source) => change(() => ({ source })));
-const params = new Params(change, () => files.pick("", openLevels));
+const params = new Params(changeSettings, () => files.pick("", openLevels));
+const pasteDialog = new PasteDialog(
+  (content) => files.read(content, openPasted),
+  () => files.pick("", openPasted),
+);
+const setup = new Setup({
+  change: changeSettings,
+  undo,
+  paste: () => pasteDialog.element.showModal(),
+  done: leaveSetup,
+});
+const layout = new Layout((mode) => (mode === "play" ? leaveSetup(false) : enterSetup()));
 const player = new Player();
 const graphView = new GraphView(jump);
 const report = new Report();
@@ -60,6 +80,44 @@ function change(changes) {
   checkTimer = window.setTimeout(check, DEBOUNCE_MS);
 }
 
+/** A change to the params or the levels, which can be undone. @param {(draft: Draft) => Partial<Draft>} changes */
+function changeSettings(changes) {
+  undos = [...undos.slice(1 - MAX_UNDOS), { params: draft.params, levels: draft.levels, level: draft.level }];
+  change(changes);
+}
+
+function undo() {
+  const settings = undos.pop();
+  if (!settings) return;
+  change(() => settings);
+  check();
+}
+
+function enterSetup() {
+  layout.setMode("setup");
+  if (!playing.graph) graphRequest.cancel();
+  showBoards();
+}
+
+/** Goes to the game, unless the position has a mistake. @param {boolean} solves */
+async function leaveSetup(solves) {
+  await (checkTimer ? check() : checked);
+  if (playing.draft !== draft) return setup.element.querySelector(".problems")?.animate({ opacity: [0, 1] }, 400);
+  layout.setMode("play");
+  scrollTo(0, 0);
+  player.focus();
+  if (solves) player.solve();
+  loadGraph(playing);
+}
+
+async function showBoards() {
+  if (layout.mode !== "setup") return;
+  const signal = boardsRequest.start();
+  // The check reports whatever makes this fail.
+  const forms = await runTask("boards", draft, { signal }).catch(() => undefined);
+  if (forms && !signal.aborted) setup.showBoards(forms, () => draft);
+}
+
 /** Makes a draft the current one, before it is checked. @param {Draft} next */
 function setDraft(next) {
   draft = next;
@@ -67,7 +125,10 @@ function setDraft(next) {
   revertButton.hidden = draft.source === tab.original.draft.source;
   undoRevertButton.hidden = !revertButton.hidden || loadReverted(tab.original.key) === undefined;
   checkRequest.cancel();
+  boardsRequest.cancel();
   clearTimeout(checkTimer);
+  setup.allowUndo(undos.length > 0);
+  setup.showMistakes(undefined);
   setStatus("Checking…");
 }
 
@@ -79,22 +140,33 @@ function setStatus(text, tone = "") {
 /** @param {import("./api.js").Mistake[]} mistakes */
 function showMistakes(mistakes) {
   editor.showMistakes(mistakes, draft.file);
+  setup.showMistakes(mistakes);
   if (mistakes.length) setStatus(mistakes.length > 1 ? `${mistakes.length} mistakes` : "1 mistake", "bad");
   else setStatus("No mistakes", "good");
 }
 
-async function check() {
-  const [checked, signal] = [draft, checkRequest.start()];
+function check() {
+  clearTimeout(checkTimer);
+  checkTimer = 0;
+  return (checked = checkDraft(draft, checkRequest.start()));
+}
+
+/** Plays a draft, or opens the panel that shows its mistakes. @type {(current: Draft, signal: AbortSignal) => Promise<void>} */
+async function checkDraft(current, signal) {
   try {
-    const result = await runTask("check", checked, { signal });
-    if (result.params || result.levels.length) params.show(result, checked);
-    if (result.caption) await play(checked, result.caption, signal);
+    const result = await runTask("check", current, { signal });
+    if (result.params || result.levels.length) params.show(result, current);
+    if (result.isBroken) layout.openModel(true);
+    else if (!result.caption && !layout.isModelOpen) layout.setMode("setup");
+    showBoards();
+    if (result.caption) await play(current, result.caption, signal);
     showMistakes(result.mistakes);
   } catch (error) {
     if (signal.aborted) return;
+    layout.openModel(true);
     showMistakes(mistakesOf(error));
   }
-  document.body.classList.toggle("stale", playing.draft !== checked);
+  document.body.classList.toggle("stale", playing.draft !== current);
 }
 
 /**
@@ -112,11 +184,16 @@ async function play(valid, caption, signal) {
       notice.show(`The game that you left cannot be resumed: ${error.message}`);
     });
   signal.throwIfAborted();
-  const game = (playing = /** @type {typeof playing} */ ({ draft: valid }));
+  const game = (playing = /** @type {typeof playing} */ ({ draft: valid, unmapped: caption }));
   /** @type {import("./game.js").Engine} */
   const engine = {
     position: async (route) => positionAt(await runTask("position", valid, { route }), 0),
-    solve: (route, options) => runTask("solve", valid, { route, ...options }),
+    solve: (route, options) => runTask(options.isBack ? "back" : "solve", valid, { route, ...options }),
+    async walks(route) {
+      const tree = await runTask("walks", valid, { route });
+      return { root: 0, edgesOf: (state) => tree[state] };
+    },
+    startsElsewhere: Object.keys(valid.params).some(isVariable),
     goalDistance: (route) => game.graph?.goalDistance(game.graph.statesAlong(route)[route.length]),
   };
   setTitle(caption.title);
@@ -125,21 +202,23 @@ async function play(valid, caption, signal) {
   graphView.clear("mapping…");
   report.reset(valid);
   player.load(caption, engine, first);
-  loadGraph(game, caption);
-  if (resumed) await player.jump(async () => resumed.steps, resumed.cursor);
+  setup.showStart(first);
+  graphRequest.cancel();
+  if (layout.mode === "play") loadGraph(game);
+  if (resumed) await player.jump(async () => resumed.steps, resumed.cursor, resumed.plan);
   game.saved = saved;
 }
 
-/**
- * @param {typeof playing} game
- * @param {import("./player.js").Caption} caption
- */
-async function loadGraph(game, caption) {
+/** @param {typeof playing} game */
+async function loadGraph(game) {
+  const caption = game.unmapped;
+  if (!caption) return;
   const signal = graphRequest.start();
   try {
     const onProgress = (/** @type {{states: number}} */ { states }) =>
       graphView.clear(`mapping ${thousands(states)} states…`);
     game.graph = new Graph(await runTask("graph", game.draft, { signal, onProgress }));
+    game.unmapped = undefined;
     graphView.show(game.graph, caption.unit[1]);
     player.refresh();
     if (game.graph.layout.isComplete && caption.hasGoal) report.run();
@@ -153,13 +232,16 @@ async function loadGraph(game, caption) {
 
 /** Shows an error that the rules met, unless they have been edited since. @param {unknown} error */
 function showRuleError(error) {
-  if (playing.draft === draft) showMistakes(mistakesOf(error));
+  const mistakes = mistakesOf(error);
+  if (playing.draft !== draft) return;
+  showMistakes(mistakes);
+  if (mistakes[0]?.place) layout.openModel(true);
 }
 
 /** @param {number} state */
 function jump(state) {
   const { draft: valid, graph } = playing;
-  player.jump(() => runTask("steps", valid, { route: graph?.routeTo(state) }));
+  player.jump(async () => (await runTask("steps", valid, { route: graph?.routeTo(state) })).steps);
 }
 
 /** @param {string} text */
@@ -184,11 +266,15 @@ function navigate() {
       : "",
   );
   load(restored.draft);
+  if (found === NEW_MODEL) layout.openModel(true);
   if (!found) openGallery();
 }
 
 /** @param {Draft} next */
 function load(next) {
+  undos = [];
+  layout.setMode("play");
+  setup.reset();
   setDraft(next);
   graphRequest.cancel();
   player.unload();
@@ -227,10 +313,19 @@ function openGallery() {
 
 /** @type {(file: string, text: string) => void} */
 function openLevels(file, text) {
-  // A drawing that was typed in would hide those of the levels.
-  const isDrawing = (/** @type {string} */ param) => document.getElementById(`param-${param}`)?.matches("textarea");
-  const others = Object.entries(draft.params).filter(([param]) => !isDrawing(param));
-  change(() => ({ levels: { file, text }, level: 1, params: Object.fromEntries(others) }));
+  // One line without a file is a level as it is typed on the command line, with `/` between its rows.
+  const isTyped = !file && !text.trim().includes("\n");
+  const levels = isTyped
+    ? { file, text: text.replace(/^\n+|\n+$/g, ""), isTyped }
+    : { file: file || "pasted text", text };
+  changeSettings((old) => ({ levels, level: 1, params: params.withoutPosition(old) }));
+}
+
+/** @type {(file: string, text: string) => void} */
+function openPasted(file, text) {
+  if (/\.maze$/i.test(file)) return openModel(file, text);
+  openLevels(file, text);
+  enterSetup();
 }
 
 /** @type {(file: string, source: string) => void} */
@@ -256,6 +351,12 @@ document.body.append(
       "nav",
       { class: "row" },
       button("Puzzles", openGallery),
+      html("div", { class: "button-group" }, ...layout.modeButtons),
+      layout.modelButton,
+    ),
+    html(
+      "nav",
+      { class: "row files" },
       html("button", { type: "button", popovertarget: "rules" }, "Rules"),
       button("Open…", () => files.pick(".maze,.txt", openModel), { title: "Open a .maze file" }),
       button("Download", () => files.saveModel(draft), { title: "Save the model and its values as a .maze file" }),
@@ -281,12 +382,13 @@ document.body.append(
         ),
         ...editor.elements,
       ),
-      params.element,
     ),
     player.element,
-    html("div", { class: "column graph-column" }, graphView.element, report.element),
+    setup.element,
+    html("div", { class: "column graph-column" }, params.element, graphView.element, report.element),
   ),
   gallery.element,
+  pasteDialog.element,
   rules,
 );
 addEventListener("hashchange", navigate);

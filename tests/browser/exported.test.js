@@ -8,7 +8,8 @@ import {
   MARKUP,
   MARKUP_MODEL,
   UNMAZE,
-  clickCell,
+  cells,
+  stroke,
   followHints,
   launch,
   press,
@@ -39,7 +40,7 @@ test("keys and clicks move, a trap is reported, and a solution plays through", a
   await page.getByLabel("Distance").check();
   await page.keyboard.press("ArrowRight");
   await shows(page, ".badge", "1 to go");
-  await clickCell(page, 2, 4);
+  await stroke(page, cells("d2"));
   await shows(page, ".badge", "Solved");
   await page.keyboard.press("ArrowRight");
   await shows(page, ".badge", "Dead end");
@@ -84,8 +85,7 @@ test("a white shape has a border", async () => {
 test("a model's texts stay text", async () => {
   const { page, close } = await exportedModel(MARKUP_MODEL);
   await press(page, "Hint");
-  for (const selector of ["h1", ".about", ".stage text", ".moves button", ".message"])
-    await shows(page, selector, MARKUP);
+  for (const selector of ["h1", ".about", ".stage text", ".moves button", ".next"]) await shows(page, selector, MARKUP);
   assert.deepEqual([await page.title(), await page.locator("img").count()], [MARKUP, 0]);
   await close();
 });

@@ -7,6 +7,9 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -20,10 +23,19 @@ const TIMEOUT_MS = Number(process.env.TIMEOUT_MS ?? 120_000);
 export const tempDir = mkdtempSync(join(tmpdir(), "unmaze-browser-"));
 process.on("exit", () => rmSync(tempDir, { recursive: true, force: true }));
 
+// Chromium refuses to start its sandbox as root.
+const LAUNCH = {
+  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  chromiumSandbox: process.getuid?.() !== 0,
+};
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
-  // Chromium refuses to start its sandbox as root.
-  return chromium.launch({ executablePath, chromiumSandbox: process.getuid?.() !== 0 });
+  return chromium.launch(LAUNCH);
+}
+
+/** A browser that keeps its storage in a folder. @param {string} profile @param {object} options */
+export function launchWithProfile(profile, options) {
+  return chromium.launchPersistentContext(profile, { ...LAUNCH, ...options });
 }
 
 /** Starts `unmaze serve` on a free port. @param {string[]} args */
@@ -77,7 +89,8 @@ export async function shows(page, selector, text) {
 
 /** @type {(page: Page, name: string) => Promise<void>} */
 export function press(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
+  const control = page.getByRole("button", { name, exact: true }).last();
+  return page.evaluate(() => navigator.maxTouchPoints).then((fingers) => (fingers ? control.tap() : control.click()));
 }
 
 /** Plays `count` hints, and returns their labels. @type {(page: Page, count: number) => Promise<string>} */
@@ -85,25 +98,68 @@ export async function followHints(page, count) {
   let moves = "";
   for (let made = 1; made <= count; made++) {
     await page.keyboard.press("h");
-    moves += await page.locator(".moves .hinted").textContent();
+    moves += await page.locator(".next:visible strong").textContent();
     await page.keyboard.press("h");
     await shows(page, ".count", new RegExp(`^${made} `));
   }
   return moves;
 }
 
-/** Clicks a cell of the board, counting from 1. @type {(page: Page, row: number, column: number) => Promise<void>} */
-export async function clickCell(page, row, column) {
-  const [x, y] = await page.locator(".stage svg").evaluate(
-    (scene, cell) => {
-      const at = new DOMPoint(...cell).matrixTransform(
-        /** @type {SVGSVGElement} */ (scene).getScreenCTM() ?? undefined,
-      );
-      return [at.x, at.y];
-    },
-    [100 * column, 100 * row],
-  );
-  await page.mouse.click(x, y);
+export const DEVICES = {
+  mouse: {},
+  touch: { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true },
+};
+
+/** Waits until the workbench has checked its draft, and found no mistake. @param {Page} page */
+export function ready(page) {
+  return page.locator(".model .badge.good").waitFor({ state: "attached" });
+}
+
+/** Shows the model's text, if it is not shown. @param {Page} page */
+export async function openModel(page) {
+  await ready(page);
+  if (await editorOf(page).isHidden()) await press(page, "Model");
+}
+
+/**
+ * Drags through some points of the picture that is shown, or taps one. A page that has a touch screen gets a finger.
+ * @param {Page} page
+ * @param {number[][]} points
+ * @param {() => Promise<unknown>} [beforeRelease]
+ */
+export async function stroke(page, points, beforeRelease) {
+  const scene = page.locator(".stage .scene:visible");
+  await scene.scrollIntoViewIfNeeded();
+  const [hasTouch, [first, ...rest]] = await scene.evaluate((element, points) => {
+    const matrix = /** @type {SVGSVGElement} */ (element).getScreenCTM() ?? undefined;
+    const pixels = points.map((point) => new DOMPoint(...point).matrixTransform(matrix)).map(({ x, y }) => ({ x, y }));
+    return /** @type {const} */ ([navigator.maxTouchPoints > 0, pixels]);
+  }, points);
+  if (!hasTouch) {
+    await page.mouse.move(first.x, first.y);
+    await page.mouse.down();
+    for (const { x, y } of rest) await page.mouse.move(x, y, { steps: 3 });
+    await beforeRelease?.();
+    return page.mouse.up();
+  }
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first] });
+  for (const point of rest) await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
+  await beforeRelease?.();
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await session.detach();
+}
+
+/** The centres of some cells, such as `a1 c2`. @param {string} names */
+export function cells(names) {
+  return names.split(" ").map((name) => [100 * (name.charCodeAt(0) - 96), 100 * Number(name.slice(1))]);
+}
+
+/** Waits until the moves made are just these. @type {(page: Page, labels: string) => Promise<void>} */
+export async function hasPlayed(page, labels) {
+  const made = () =>
+    [...document.querySelectorAll(".steps :is(.made, .now)")].map((chip) => chip.firstChild?.textContent).join(" ");
+  await eventually(() => page.evaluate(made), labels);
 }
 
 /** A model whose every text would run a script if it were ever taken as markup. */
@@ -139,3 +195,63 @@ export async function download(page, control) {
   const [file] = await Promise.all([page.waitForEvent("download"), press(page, control)]);
   return [file.suggestedFilename(), readFileSync(await file.path(), "utf8")];
 }
+
+/** Waits until `read` gives a value. @type {(read: () => Promise<unknown>, expected: unknown) => Promise<void>} */
+export async function eventually(read, expected) {
+  const deadline = Date.now() + TIMEOUT_MS;
+  while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await sleep(20);
+  assert.deepEqual(await read(), expected);
+}
+
+/**
+ * Gives a function that runs a test on a page of the workbench, once with a mouse and once with touch at phone size.
+ * @type {(browser: import("playwright-core").Browser, url: string) => (name: string, key: string, body: (page: Page) => Promise<void>) => void}
+ */
+export const onEachDevice = (browser, url) => (name, key, body) => {
+  for (const [device, options] of Object.entries(DEVICES)) {
+    test(`${name} (${device})`, async (context) => {
+      const { page, close } = await visit(browser, `${url}#${key}`, options);
+      context.after(close);
+      await ready(page);
+      await body(page);
+    });
+  }
+};
+
+/** A puzzle that only the tests know. Ice slides until it meets something, and the seal must get to the fish. */
+export const FLOES = `puzzle "Floes"
+param sea = grid """
+    S....
+    .BB.#
+    ..C..
+    ..C.F
+"""
+legend sea {
+    "." means "water"
+    "#" means "a rock"
+    "S" means "the seal"
+    "F" means "the fish"
+    "A".."E" means "a floe"
+}
+type Cell = sea.cells(except: "#")
+type Floe = sea.symbols(except: ".#SF")
+var seal: Cell = sea.one("S")
+var floes: array[Floe] of set of Cell = [sea.find(floe) for floe in Floe]
+var whistles: 0..1 = 0
+expect len(sea.find("F")) == 1 else "there are {len(sea.find("F"))} fish"
+move swim(d: Dir) "{d.letter}" { seal = (seal + d)?; require seal not in union(floes) }
+move drift(floe: Floe, d: Dir) "{floe}{d.letter}" {
+    let next = (floes[floe] + d)?
+    require seal not in next and next * (union(floes) - floes[floe]) == {}
+    floes[floe] = next
+}
+move whistle { require whistles == 0; whistles = 1 }
+goal sea[seal] == "F" and whistles == 1
+view {
+    grid(sea)
+    star(sea.find("F"))
+    for floe in Floe { piece(floes[floe], white, label: floe) }
+    disc(seal, grey)
+    box([100, -50], orange, label: whistles, tap: whistle)
+}
+`;

@@ -1,7 +1,7 @@
 // Takes the pictures of the workbench in docs/images: `node tests/browser/screenshots.js [FOLDER]`.
 
 import { join, resolve } from "node:path";
-import { followHints, launch, press, serve, shows, visit } from "./harness.js";
+import { DEVICES, cells, launch, openModel, press, ready, serve, shows, stroke, visit } from "./harness.js";
 
 const folder = process.argv[2] ?? resolve(import.meta.dirname, "../../docs/images");
 const [browser, server] = await Promise.all([launch(), serve()]);
@@ -21,26 +21,53 @@ async function take(name, key, colorScheme, arrange) {
   await close();
 }
 
+/** Phones side by side. @param {[string, (page: import("playwright-core").Page) => Promise<void>][]} screens */
+async function takePhones(screens) {
+  const images = [];
+  for (const [key, arrange] of screens) {
+    const { page, close } = await visit(browser, `${server.url}#${key}`, { ...DEVICES.touch, reducedMotion: "reduce" });
+    await ready(page);
+    await arrange(page);
+    images.push(`<img style="margin:6px" src="data:image/png;base64,${(await page.screenshot()).toString("base64")}">`);
+    await close();
+  }
+  const sheet = await browser.newPage({ viewport: { width: 402 * screens.length, height: 792 } });
+  await sheet.setContent(`<body style="margin:0;display:flex;background:#8b949f">${images.join("")}`);
+  await sheet.screenshot({ path: join(folder, "phone.png") });
+}
+
+/** @type {(page: import("playwright-core").Page, moves: number) => Promise<void>} */
+async function solveAndStep(page, moves) {
+  await press(page, "Solve");
+  await shows(page, ".next", "Step 1 of");
+  await page.getByLabel("Moves made").fill(String(moves));
+  await shows(page, ".next", `Step ${moves + 1} of`);
+}
+
+/** @param {import("playwright-core").Page} page */
+async function setUp(page) {
+  await press(page, "Set up");
+  await shows(page, ".palette", "move");
+}
+
 try {
   await take("gallery", "", "light", (page) => shows(page, ".card", "Cast Disk"));
   await take("workbench", "klotski", "light", async (page) => {
+    await openModel(page);
     await shows(page, ".figures", "Traps");
     await page.getByLabel("Distance").check();
-    await press(page, "Solve");
-    await shows(page, ".notation", /./);
-    await page.getByLabel("Moves made").fill("38");
-    await shows(page, ".count", "38 moves");
-    await press(page, "Hint");
-    await shows(page, ".message", "Try");
+    await solveAndStep(page, 38);
   });
-  await take("workbench-dark", "cast-disk", "dark", async (page) => {
-    await shows(page, ".figures", "Traps");
-    await page.getByLabel("Distance").check();
-    await followHints(page, 6);
-    await press(page, "Hint");
-    await shows(page, ".message", "Try");
-    await page.getByRole("textbox", { name: "The model" }).evaluate((field) => field.scrollTo(0, 34 * 20 + 8));
+  await take("workbench-dark", "doomsday", "dark", async (page) => {
+    await shows(page, ".graph .summary", "nearest");
+    await solveAndStep(page, 6);
   });
+  await takePhones([
+    ["rush-hour", (page) => setUp(page).then(() => stroke(page, cells("a1 b1")))],
+    ["rush-hour", (page) => solveAndStep(page, 0)],
+    ["rubiks-cube", setUp],
+    ["cast-disk", (page) => solveAndStep(page, 5)],
+  ]);
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

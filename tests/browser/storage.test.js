@@ -5,7 +5,24 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { UNMAZE, download, editorOf, launch, press, serve, shows, tempDir, upload, visit } from "./harness.js";
+import {
+  DEVICES,
+  UNMAZE,
+  cells,
+  launchWithProfile,
+  onEachDevice,
+  openModel,
+  ready,
+  stroke,
+  download,
+  editorOf,
+  launch,
+  press,
+  serve,
+  shows,
+  tempDir,
+  upload,
+} from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -13,25 +30,16 @@ const [browser, server] = await Promise.all([launch(), serve()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 const LEVELS = Buffer.from("; Easy\n#####\n#@$.#\n#####\n\n; Long\n########\n#@ $ . #\n########\n");
-const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+const onDevices = onEachDevice(browser, server.url);
 
 /** @type {(name: string, key: string, body: (page: Page) => Promise<void>) => void} */
-function scenario(name, key, body) {
-  for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
-    test(`${name} (${device})`, async (context) => {
-      const { page, close } = await visit(browser, `${server.url}#${key}`, options);
-      context.after(close);
-      await shows(page, ".model .badge", "No mistakes");
-      await body(page);
-    });
-  }
-}
+const scenario = (name, key, body) => onDevices(name, key, (page) => openModel(page).then(() => body(page)));
 
 /** @param {Page} page */
 async function secondTab(page) {
   const other = await page.context().newPage();
   await other.goto(page.url());
-  await shows(other, ".model .badge", "No mistakes");
+  await openModel(other);
   return other;
 }
 
@@ -126,3 +134,30 @@ scenario("forbidden storage gets a message, and the page still works", "new:", a
   await shows(page, ".notice", "does not let this page keep anything");
   await shows(page, "h1", "Mine");
 });
+
+for (const [device, options] of Object.entries(DEVICES)) {
+  test(`a painting, a value, a collection and a game survive a restart of the browser (${device})`, async () => {
+    const open = async () => {
+      const context = await launchWithProfile(join(tempDir, device), options);
+      const page = await context.newPage();
+      await page.goto(`${server.url}#sokoban`);
+      await ready(page);
+      return { context, page };
+    };
+    const { context, page } = await open();
+    await openLongLevel(page);
+    await page.getByLabel("metric", { exact: true }).selectOption("pushes");
+    await press(page, "Set up");
+    await press(page, "the keeper");
+    await stroke(page, cells("c2"));
+    await press(page, "Solve");
+    await press(page, "Step forward");
+    await shows(page, ".count", "1 push");
+    await context.close();
+    const again = await open();
+    await shows(again.page, ".next", /R.*Step 2 of 2 · proved shortest/);
+    await shows(again.page, ".count", "1 push");
+    await shows(again.page, ".field small", "2 in two.xsb");
+    await again.context.close();
+  });
+}

@@ -6,7 +6,10 @@ import {
   COUNTER,
   MARKUP,
   MARKUP_MODEL,
-  clickCell,
+  cells,
+  stroke,
+  openModel,
+  ready,
   download,
   editorOf,
   followHints,
@@ -34,7 +37,7 @@ function scenario(name, key, body, options) {
   test(name, async (context) => {
     const { page, close } = await visit(browser, `${server.url}#${key}`, options);
     context.after(close);
-    await shows(page, ".model .badge", "No mistakes");
+    await ready(page);
     await body(page);
   });
 }
@@ -65,6 +68,7 @@ scenario("edit, see an error, fix it, solve, and find the edit after a reload", 
 });
 
 scenario("a draft that the first release stored opens with its edit, levels and level", "sokoban", async (page) => {
+  await openModel(page);
   const source = `${await editorOf(page).inputValue()}# edited\n`;
   const levels = { file: "two.xsb", text: "#####\n#@$.#\n#####\n\n########\n#@ $ . #\n########\n" };
   const draft = { file: "sokoban.maze", source, params: {}, levels, level: 2 };
@@ -80,7 +84,7 @@ scenario("choose Cast Disk in the gallery, and play it to its exit by hints", ""
   await page.getByRole("link", { name: "Cast Disk" }).click();
   await shows(page, ".graph .summary", "49 states");
   await shows(page, ".figures button", /^Shortest15 moves$/);
-  await page.locator(".stage").focus();
+  await page.locator(".player .stage").focus();
   assert.equal(await followHints(page, 15), "DRDRDDLULDLDRDR");
   await shows(page, ".message", "Solved in 15 moves.");
 });
@@ -108,9 +112,9 @@ scenario("arrow keys that come quickly are all played, and a trap is reported", 
 scenario("Klotski's whole graph is drawn, follows a click on the board, and takes a jump", "klotski", async (page) => {
   await shows(page, ".graph .summary", "25,955 states");
   await shows(page, ".figures button", /^Shortest81 moves$/);
-  await clickCell(page, 4, 2);
+  await stroke(page, cells("b4"));
   await shows(page, ".message", "Which one?");
-  await clickCell(page, 5, 3);
+  await stroke(page, cells("c5"));
   await shows(page, ".steps .now", "b4-c5");
   const canvas = page.locator("canvas");
   const highlighted = await canvas.getAttribute("data-state");
@@ -151,7 +155,7 @@ scenario("a hard puzzle gets hints and a route that are marked as not proved", "
   await shows(page, ".stage text", "24");
   await page.getByLabel("Distance").check();
   await press(page, "Hint");
-  await shows(page, ".message", /^Try [UDLR]\. Not proved best: \d+ moves; none has fewer than \d+\.$/);
+  await shows(page, ".message", /^Not proved best: \d+ moves; none has fewer than \d+\.$/);
   await shows(page, ".player .badge", /^At most \d+ to go$/);
   await press(page, "Solve");
   await shows(page, ".message", /^Not proved best.*Searching on…$/);
@@ -203,6 +207,7 @@ test("a reload shows the file as it is now, unless that would lose an edit", asy
   context.after(fileServer.stop);
   const { page, close } = await visit(browser, fileServer.url);
   await shows(page, ".graph .summary", "7 states");
+  await openModel(page);
   writeFileSync(file, COUNTER.replace("Counter", "Second"));
   await page.reload();
   await shows(page, "h1", "Second");

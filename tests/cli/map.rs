@@ -7,7 +7,7 @@ fn cast_disk_has_one_shortest_route_in_each_assembly() {
         let found = answer(&["solve", "cast-disk", "--set", assembly, "--count"]);
         assert_eq!([&found["notation"], &found["count"]], [route, "1"]);
     }
-    unmaze(&["solve", "cast-disk"]).prints("     8  U     3  1  turn the left disk back to slot 3\n");
+    unmaze(&["solve", "cast-disk"]).prints("     8  U     3  1  turn the left disk clockwise to slot 3\n");
 }
 
 #[test]

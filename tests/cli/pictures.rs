@@ -105,6 +105,17 @@ fn a_link_whose_note_names_a_colour_is_drawn_in_it() {
 }
 
 #[test]
+fn a_view_that_names_a_later_move_leaves_the_order_of_moves_alone() {
+    let model = |tie: &str| {
+        let moves = "move a { n = 1 }\nmove b(x: 0..1) { n = 1 }";
+        format!("var n: 0..1 = 0\nview {{ disc([0, 0], tap: {tie}) }}\n{moves}\ngoal n == 1")
+    };
+    on_model("solve", &model("[b(x: 1), b, a]"), &["--json"]).exits(0).prints(r#""moves":["a"]"#);
+    on_model("check", &model("b(0, 1)"), &[]).exits(2).complains("`b` has no parameter left").complains("`b(x)`");
+    on_model("check", &model("b(true)"), &[]).exits(2).complains("test.maze:2");
+}
+
+#[test]
 fn mistakes_in_a_view_are_named() {
     for (statement, complaint) in [
         ("disc(3)", "expected a place"),
@@ -114,6 +125,8 @@ fn mistakes_in_a_view_are_named() {
         ("disk([0, 0])", "unknown function `disk`"),
         ("line([0, 0])", "`line` needs `to`"),
         ("disc([0, 0], size: 3)", "`disc` has no `size`"),
+        ("disc([0, 0], tap: jump)", "this model has no move `jump`"),
+        ("disc([0, 0], tap: 3)", "expected a move, or a list of moves"),
         ("n = 4", "only the statements of a move"),
         ("disc([6 / (n - 3), 0])", "divided by zero"),
         ("disc(\"attic\")", "`attic` is not a place of a graph"),

@@ -37,7 +37,7 @@ fn a_hint_the_moves_left_undo_and_restart() {
     let run = play(&["cast-disk", "--moves-left"], "undo\nhint\nD\nR\nundo\nrestart\nD\nsideways\nquit\nR\n");
     let left: Vec<&str> = run.out.lines().filter_map(|line| line.strip_suffix(" moves to go")).collect();
     assert_eq!(left, ["15", "14", "13", "14", "15", "14"]);
-    let run = run.prints("nothing to undo").prints("Hint: D: turn the left disk on to slot 1");
+    let run = run.prints("nothing to undo").prints("Hint: D: turn the left disk anticlockwise to slot 1");
     run.prints("`sideways` is not a move of this puzzle").prints("Stopped after 1 move: D");
 }
 
@@ -52,7 +52,7 @@ fn a_dead_end_is_reported_only_on_request() {
 
 #[test]
 fn a_board_is_drawn_in_text() {
-    play(&["sokoban", "######/#.$@*#/######"], "").prints("████████████\n██• ■ ● ▣ ██\n████████████\n");
+    play(&["sokoban", "######/#.$@*#/######"], "").prints("████████████\n██• ■ ● ✓ ██\n████████████\n");
     play(&["tilt", "+--+--+/|S |G |/+  +  +/|     |/+--+--+"], "")
         .prints("┌───┬───┐\n│ ● │ ★ │\n│   ╵   │\n│ ·   · │\n└───────┘");
     play(&["peg-solitaire", "oo./.../..."], "").prints("  a b c\n1 ● ● •\n");

@@ -34,4 +34,4 @@ pub use model::{Model, MoveOutcome};
 pub use setting::Setting;
 pub use syntax::{KEYWORDS, Syntax};
 pub use types::{Array, Domain, Enum, Kind, Record, Type};
-pub use view::{COLOURS, DrawCommand, Figure};
+pub use view::{Binding, COLOURS, DrawCommand, Figure, Input};

@@ -1,7 +1,7 @@
 //! A checked model and the queries on it.
 
 use crate::check::{self, Checked};
-use crate::data::Value;
+use crate::data::{Texts, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{EvalError, Evaluator, check_permutations, find_duplicate};
 use crate::setting::Setting;
@@ -45,6 +45,19 @@ impl Model {
     pub fn check(syntax: &Syntax, settings: &[Setting]) -> Result<Model, Vec<Diagnostic>> {
         let Checked { rules, values, start } = check::model(syntax, settings)?;
         Ok(Model { rules: rules.into(), values, start })
+    }
+
+    /// Like [`Model::check`], but `state` is the only goal. What the model claims of its own goal is dropped.
+    pub fn with_goal(syntax: &Syntax, settings: &[Setting], state: &[Value]) -> Result<Model, Vec<Diagnostic>> {
+        let Checked { rules, values, start } = check::model(syntax, settings)?;
+        let goal = Some(check::is_state(&rules, state));
+        let (symmetries, bound, preferences, invariants) = Default::default();
+        Ok(Model { rules: Rules { goal, symmetries, bound, preferences, invariants, ..rules }.into(), values, start })
+    }
+
+    /// The value of one param, with the texts that it refers to, even if the model then refuses it.
+    pub fn param_alone(syntax: &Syntax, settings: &[Setting], name: &str) -> Option<(Value, Arc<Texts>)> {
+        check::constant(syntax, settings, name)
     }
 
     /// The value of each of [`Rules::constants`].

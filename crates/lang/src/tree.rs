@@ -103,6 +103,8 @@ pub struct Variable {
     pub ty: Type,
     /// Its initial value.
     pub start: Body,
+    /// The comment on it.
+    pub comment: String,
     /// The span of its name.
     pub span: Span,
 }

@@ -51,6 +51,53 @@ pub(crate) const FIGURES: [(Figure, &str, usize, &[&str]); 15] = [
     (Figure::End, "", 0, &[]),
 ];
 
+/// What a player can do to a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Tap it, or start a drag on it.
+    Tap,
+    /// End a drag on it, or tap it second.
+    Drop,
+    /// Drag round its centre.
+    Clockwise,
+    /// The same, the other way.
+    Anticlockwise,
+}
+
+/// The argument by which a shape names the moves of each input.
+pub(crate) const INPUTS: [(Input, &str); 4] = [
+    (Input::Tap, "tap"),
+    (Input::Drop, "drop"),
+    (Input::Clockwise, "clockwise"),
+    (Input::Anticlockwise, "anticlockwise"),
+];
+
+/// Ties an input on a shape to some instances of a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    /// What the player does.
+    pub input: Input,
+    /// Its position in the list of moves that the shape gives for this input.
+    pub position: usize,
+    /// The move, by the number of its first instance.
+    pub rule: u32,
+    /// The arguments that are given, each with the position of its parameter. The others may have any value.
+    pub arguments: Vec<(usize, Value)>,
+}
+
+impl Binding {
+    /// The checker makes a list of its fields.
+    pub(crate) fn from_value(value: &Value) -> Binding {
+        let [input, position, rule, arguments @ ..] = value.items() else { unreachable!("a binding has three fields") };
+        Binding {
+            input: INPUTS[input.int() as usize].0,
+            position: position.int() as usize,
+            rule: rule.int() as u32,
+            arguments: arguments.chunks(2).map(|pair| (pair[0].int() as usize, pair[1].clone())).collect(),
+        }
+    }
+}
+
 /// One execution of a drawing statement.
 #[derive(Clone, Debug)]
 pub struct DrawCommand {
@@ -60,6 +107,8 @@ pub struct DrawCommand {
     pub span: Span,
     /// The arguments that were given and are not `none`, each with its parameter's name.
     pub arguments: Vec<(&'static str, Value, Type)>,
+    /// The moves that its shapes are tied to.
+    pub bindings: Vec<Binding>,
 }
 
 impl DrawCommand {

@@ -41,6 +41,9 @@ impl SourceName {
             return format!("{name}:{line}: {cause}");
         }
         let row = if line == 1 { String::new() } else { format!("in row {line}, ") };
+        if name.is_empty() {
+            return format!("{row}{cause}");
+        }
         format!("{row}{cause} (there is no file `{name}`, so this was read as a level typed in place)")
     }
 
@@ -85,6 +88,11 @@ impl Source {
         }
         let name = SourceName { name: name.into(), is_inline: true };
         Source { name, text: decode(text.as_bytes()).unwrap_or_default().into() }
+    }
+
+    /// Like [`Source::inline`], where the text cannot have been meant as a file's name.
+    pub fn pasted(text: &str) -> Source {
+        Source { name: SourceName { name: "".into(), is_inline: true }, ..Source::inline(text) }
     }
 
     /// All of what [`Stream::open`] opens.

@@ -51,7 +51,7 @@ impl Colour {
     pub(crate) const PAPER: Colour = Colour::Named(15);
 
     /// The colour that a text names: one of [`COLOURS`], or else one of CSS.
-    pub(crate) fn named(text: &str) -> Option<Colour> {
+    pub fn named(text: &str) -> Option<Colour> {
         let text = text.to_ascii_lowercase();
         let text = match text.as_str() {
             "gray" => "grey",

@@ -52,6 +52,12 @@ impl Point {
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
+    /// The cosine of the angle between two vectors.
+    pub(crate) fn cosine(self, other: Point) -> f64 {
+        let (a, b) = (self.normalized(), other.normalized());
+        a.x * b.x + a.y * b.y
+    }
+
     /// The unit vector in this direction, or zero for zero.
     pub(crate) fn normalized(self) -> Point {
         self * (1.0 / self.length().max(1e-9))
@@ -153,6 +159,11 @@ impl Bounds {
     pub(crate) fn distance_to(self, point: Point) -> f64 {
         let beyond = |at: f64, min: f64, max: f64| (min - at).max(at - max).max(0.0);
         Point::new(beyond(point.x, self.min.x, self.max.x), beyond(point.y, self.min.y, self.max.y)).length()
+    }
+
+    /// Its corners, in a form that can be hashed.
+    pub(crate) fn bits(self) -> [u64; 4] {
+        [self.min.x, self.min.y, self.max.x, self.max.y].map(f64::to_bits)
     }
 
     pub(crate) fn contains(self, point: Point) -> bool {

@@ -5,7 +5,7 @@
 //! - [`formats`] write a scene: as SVG, as PNG, or for a terminal. The feature `raster` enables those that need pixels.
 //! - [`diagrams`] show more than one state: a route, the move map, the census and the state graph.
 //! - `graph_layout` places the nodes of any graph.
-//! - [`Controls`] map arrow keys and clicks on a scene to moves.
+//! - [`Controls`] say which keys, taps and drags on a scene make each move.
 
 mod colour;
 mod controls;
@@ -18,6 +18,6 @@ mod scene;
 mod tests;
 
 pub use colour::Colour;
-pub use controls::{Controls, Gesture, InputMatch, stated_direction};
+pub use controls::{Controls, Curve, Drag, Gesture, InputMatch, Spin, Walk, stated_direction};
 pub use geometry::{Bounds, CELL, Cell, Point, Pose};
-pub use scene::{Label, Outline, Scene, SceneBuilder, Shape, cell_of};
+pub use scene::{Label, Outline, Scene, SceneBuilder, Shape, Swatch, cell_of};

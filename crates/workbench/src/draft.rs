@@ -1,8 +1,10 @@
 //! What the user has typed and chosen, and the puzzle that it makes.
 
+use crate::painting::Painting;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use unmaze_core::{Error, Level, Puzzle, Result, Rules};
+use unmaze_lang::Setting;
 use unmaze_levels::Source;
 
 /// A model's text, with the params and the level that are chosen for it. It may have mistakes.
@@ -16,7 +18,7 @@ pub struct Draft {
     pub file: String,
     /// The model's text.
     pub source: String,
-    /// For each param that is set, its value as a string.
+    /// For each param that is set, its value as a string or as a painted board. A key may also be `var name`.
     pub params: Map<String, Value>,
     /// The levels to choose from.
     pub levels: Option<LevelFile>,
@@ -42,7 +44,11 @@ impl From<&Source> for LevelFile {
 
 impl LevelFile {
     fn source(&self) -> Source {
-        if self.is_inline { Source::inline(&self.text) } else { Source::new(&self.file, &self.text) }
+        match (self.is_inline, self.file.is_empty()) {
+            (true, true) => Source::pasted(&self.text),
+            (true, false) => Source::inline(&self.text),
+            (false, _) => Source::new(&self.file, &self.text),
+        }
     }
 }
 
@@ -51,7 +57,7 @@ pub(crate) struct ParsedDraft {
     /// The model with its default params.
     pub defaults: Rules,
     /// The model with the draft's params.
-    rules: Rules,
+    pub with_params: Rules,
     pub levels: Result<Vec<Level>>,
     level_index: usize,
 }
@@ -61,8 +67,21 @@ impl Draft {
         let defaults = Rules::parse(&self.file, &self.source)?;
         let mut rules = defaults.clone();
         // A value for a param that an edit has removed is ignored.
-        for (name, _) in defaults.syntax().params() {
-            if let Some(Value::String(value)) = self.params.get(name) {
+        let syntax = defaults.syntax();
+        for (name, style) in syntax.params() {
+            match (self.params.get(name), style) {
+                (Some(Value::String(value)), _) => rules = rules.set(name, value),
+                (Some(painted), Some(style)) => {
+                    let legend = syntax.legend(name).map(AsRef::as_ref);
+                    rules = rules.set(name, Painting::from_json(painted)?.drawing(style, legend)?);
+                }
+                _ => {}
+            }
+        }
+        for (name, value) in &self.params {
+            if let (Some(variable), Value::String(value)) = (Setting::variable(name), value)
+                && syntax.initializer(variable).is_some()
+            {
                 rules = rules.set(name, value);
             }
         }
@@ -70,16 +89,22 @@ impl Draft {
             Some(file) => rules.chosen_levels(file.source(), None),
             None => Ok(Vec::new()),
         };
-        Ok(ParsedDraft { defaults, rules, levels, level_index: self.level.saturating_sub(1) as usize })
+        Ok(ParsedDraft { defaults, with_params: rules, levels, level_index: self.level.saturating_sub(1) as usize })
     }
 }
 
 impl ParsedDraft {
-    pub fn puzzle(&self) -> Result<Puzzle> {
+    /// The model with the draft's params and its level.
+    pub fn rules(&self) -> Result<Rules> {
         let levels = self.levels.as_ref().map_err(Error::clone)?;
-        let Some(level) = levels.get(self.level_index).or(levels.last()) else { return self.rules.check() };
-        let checked = self.rules.with_level(level).and_then(|rules| rules.check());
-        // If the model fails without the level too, its own error is the one to show in the editor.
-        checked.map_err(|error| self.defaults.model().err().unwrap_or(error))
+        match levels.get(self.level_index).or(levels.last()) {
+            Some(level) => self.with_params.with_level(level),
+            None => Ok(self.with_params.clone()),
+        }
+    }
+
+    pub fn puzzle(&self) -> Result<Puzzle> {
+        // If the model fails with its own params too, that error is the one to show in the editor.
+        self.rules().and_then(|rules| rules.check()).map_err(|error| self.defaults.model().err().unwrap_or(error))
     }
 }

@@ -1,14 +1,19 @@
 //! The tasks that depend on the current state: drawing it, listing the moves to it, and solving from it.
 
-use crate::positions::{Position, PositionTable, Step};
+use crate::moves::Step;
+use crate::positions::{Position, PositionTable};
+use crate::walks::{WalkEdge, walks};
 use serde::Serialize;
 use std::time::Duration;
 use unmaze_core::text::{clean, counted, size, thousands};
 use unmaze_core::{Error, Limit, Limits, Puzzle, Result, Session, Status};
-use unmaze_render::SceneBuilder;
+use unmaze_render::{Gesture, SceneBuilder};
 
 /// A longer solution is not sent to the page.
 const MAX_STEPS: usize = 100_000;
+
+/// A route gets the tracks of its moves only if its states have at most this many shapes in all.
+const MAX_TRACKED_SHAPES: usize = 100_000;
 
 /// A puzzle, played as far as the page has played it.
 pub struct Game {
@@ -21,10 +26,9 @@ pub struct Game {
 #[serde(tag = "status", rename_all = "lowercase")]
 pub enum SolveResult {
     Found {
-        /// The moves from the current state.
-        steps: Vec<Step>,
-        /// The whole route, from the start.
-        notation: String,
+        /// Its steps are those from the current state.
+        #[serde(flatten)]
+        route: Route,
         /// Null if the moves are proved shortest.
         unproved: Option<Unproved>,
     },
@@ -32,6 +36,13 @@ pub enum SolveResult {
     Unsolvable { reason: Option<String> },
     /// A limit came first.
     Unknown { reason: String },
+}
+
+#[derive(Serialize)]
+pub struct Route {
+    steps: Vec<Step>,
+    /// The whole route, from the start.
+    notation: String,
 }
 
 /// What is known of a route that is not proved shortest.
@@ -72,8 +83,38 @@ impl Game {
         Position::new(&mut self.builder, state, &state.moves()?).map(PositionTable::from)
     }
 
-    pub fn steps(&self) -> Vec<Step> {
-        self.session.made().iter().map(Step::from).collect()
+    pub fn walks(&self) -> Result<Vec<Vec<WalkEdge>>> {
+        walks(self.session.state())
+    }
+
+    pub fn route(&mut self) -> Result<Route> {
+        self.route_after(0)
+    }
+
+    /// The moves made, without the first `skipped`.
+    fn route_after(&mut self, skipped: usize) -> Result<Route> {
+        let (earlier, made) = self.session.made().split_at(skipped);
+        let mut state = &earlier.last().map_or_else(|| self.puzzle.start(), |last| last.to.clone());
+        let mut scene = self.builder.scene(state).ok().filter(|it| it.weight() * made.len() <= MAX_TRACKED_SHAPES);
+        let mut steps = Vec::new();
+        for next in made {
+            let after = scene.as_ref().and_then(|_| self.builder.scene(&next.to).ok());
+            let gesture = scene.map(|scene| Gesture::new(state, next, &scene, after.clone(), true));
+            let mut step = Step::new(next, &gesture.unwrap_or_default().track);
+            if self.puzzle.model().columns.is_some() {
+                step.columns = Some(clean(&next.to.columns()?.join(", ")).into_owned());
+            }
+            steps.push(step);
+            (state, scene) = (&next.to, after);
+        }
+        Ok(Route { steps, notation: clean(&self.session.notation()?).into_owned() })
+    }
+
+    /// Like [`Game::solve`], for a way back to the start that the model and its params give.
+    pub fn solve_back(&mut self, proof_time: Duration, limits: &Limits) -> Result<SolveResult> {
+        let mut back = Game::new(self.puzzle.back_to_start()?);
+        back.play(&self.session.made().iter().map(|made| made.id).collect::<Vec<_>>())?;
+        back.solve(proof_time, limits)
     }
 
     /// Once it has a route, the search ends at `proof_time`.
@@ -105,8 +146,7 @@ impl Game {
         }
         let made_before = self.session.made().len();
         self.play(&route.moves)?;
-        let steps = self.steps().split_off(made_before);
-        Ok(SolveResult::Found { steps, notation: clean(&self.session.notation()?).into_owned(), unproved })
+        Ok(SolveResult::Found { route: self.route_after(made_before)?, unproved })
     }
 }
 

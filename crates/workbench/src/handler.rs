@@ -1,5 +1,6 @@
 //! Dispatches a request to its task.
 
+use crate::boards::boards;
 use crate::check::check;
 use crate::download::source_with_values;
 use crate::draft::Draft;
@@ -32,7 +33,10 @@ impl Handler {
                 Reply::Check(result)
             }
             Task::Position => Reply::Position(self.game(draft, &route)?.position()?.into()),
-            Task::Steps => Reply::Steps(self.game(draft, &route)?.steps()),
+            Task::Steps => Reply::Steps(self.game(draft, &route)?.route()?),
+            Task::Walks => Reply::Walks(self.game(draft, &route)?.walks()?),
+            Task::Boards => Reply::Boards(boards(&draft.parse()?)),
+            Task::Back => Reply::Solve(self.game(draft, &route)?.solve_back(proof_time, limits)?),
             Task::Solve => Reply::Solve(self.game(draft, &route)?.solve(proof_time, limits)?),
             Task::Graph => Reply::Graph(GraphLayout::new(&self.game(draft, &route)?.puzzle, limits)?.into()),
             Task::Analyze => Reply::Analyze(Report::new(&self.game(draft, &route)?.puzzle.analyze(limits)?)),

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::HashMap;
 use std::hash::Hash;
+use unmaze_render::{Bounds, Point};
 
 /// A number rounded to two decimal places. It serializes with no more digits than it needs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,6 +26,17 @@ impl Serialize for Rounded {
             out.serialize_f64(self.hundredths as f64 / 100.0)
         }
     }
+}
+
+/// Left, top, width and height.
+pub type Rect = [Rounded; 4];
+
+pub fn rect(bounds: Bounds) -> Rect {
+    [bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y].map(Rounded::from)
+}
+
+pub fn point(Point { x, y }: Point) -> [Rounded; 2] {
+    [x.into(), y.into()]
 }
 
 /// An array whose items are serialized as they are pushed.

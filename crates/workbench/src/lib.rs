@@ -16,6 +16,7 @@
 //!
 //! This crate is a part of `unmaze`, and its interface changes with it.
 
+mod boards;
 mod caption;
 mod check;
 mod download;
@@ -26,11 +27,15 @@ mod graph;
 mod handler;
 mod json;
 mod mistakes;
+mod moves;
+mod painting;
+mod palette;
 mod positions;
 mod reply;
 mod report;
 mod request;
 mod start;
+mod walks;
 
 pub use draft::{Draft, LevelFile};
 pub use export::{ExportError, export};

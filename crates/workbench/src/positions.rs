@@ -2,46 +2,17 @@
 //!
 //! Nothing here is markup: the page builds its own elements, so a label can only ever be text.
 
-use crate::json::{Interner, JsonArray, Rounded};
+use crate::json::{Interner, JsonArray, Rounded, rect};
+use crate::moves::AvailableMove;
 use serde::{Serialize, Serializer};
-use unmaze_core::text::clean;
+
 use unmaze_core::{Move, Result, State};
 use unmaze_render::formats::svg::MARGIN;
-use unmaze_render::{Bounds, Colour, Controls, Scene, SceneBuilder, Shape};
-
-/// Left, top, width and height.
-type Rect = [Rounded; 4];
-
-/// A move of a route. Unlike [`Move`], it has the id that a request names it by, and no state.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Step {
-    id: u32,
-    label: String,
-    wording: Option<String>,
-    cost: u32,
-}
-
-impl From<&Move> for Step {
-    fn from(made: &Move) -> Step {
-        let wording = made.wording.as_deref().map(|wording| clean(wording).into_owned());
-        Step { id: made.id, label: clean(&made.label).into_owned(), wording, cost: made.cost }
-    }
-}
-
-/// A move with the fields of its [`Gesture`](unmaze_render::Gesture).
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-struct AvailableMove {
-    #[serde(flatten)]
-    step: Step,
-    rule: u32,
-    direction: Option<usize>,
-    grabs: Vec<Rect>,
-    drops: Vec<Rect>,
-}
+use unmaze_render::{Bounds, Colour, Controls, SceneBuilder, Shape, Swatch};
 
 /// A state's picture and moves.
 pub struct Position {
-    scene: Scene,
+    shapes: Vec<Shape>,
     moves: Vec<AvailableMove>,
     is_solved: bool,
 }
@@ -50,15 +21,9 @@ impl Position {
     /// `moves` are those that are available in `state`.
     pub fn new(builder: &mut SceneBuilder, state: &State, moves: &[Move]) -> Result<Position> {
         let scene = builder.scene(state)?;
-        let Controls(gestures) = Controls::new(state.puzzle().model(), builder, &scene, moves);
-        let moves = moves.iter().zip(gestures).map(|(available, gesture)| AvailableMove {
-            step: available.into(),
-            rule: gesture.rule,
-            direction: gesture.direction,
-            grabs: gesture.grabs.into_iter().map(rect).collect(),
-            drops: gesture.drops.into_iter().map(rect).collect(),
-        });
-        Ok(Position { moves: moves.collect(), scene, is_solved: state.is_goal()? })
+        let Controls(gestures) = Controls::new(builder, state, &scene, moves);
+        let moves = moves.iter().zip(&gestures).map(|(available, gesture)| AvailableMove::new(available, gesture));
+        Ok(Position { moves: moves.collect(), shapes: scene.shapes, is_solved: state.is_goal()? })
     }
 }
 
@@ -88,9 +53,15 @@ impl From<Position> for PositionTable {
     }
 }
 
+impl From<Swatch> for PositionTable {
+    fn from(Swatch(shapes): Swatch) -> PositionTable {
+        Position { shapes, moves: Vec::new(), is_solved: false }.into()
+    }
+}
+
 impl PositionTable {
     pub(crate) fn push(&mut self, position: Position) {
-        let shapes: Vec<usize> = position.scene.shapes.iter().map(|shape| self.intern_shape(shape)).collect();
+        let shapes: Vec<usize> = position.shapes.iter().map(|shape| self.intern_shape(shape)).collect();
         let shared = self.first_shapes.iter().flatten().zip(&shapes).take_while(|(a, b)| a == b).count();
         let moves: Vec<usize> = position.moves.into_iter().map(|it| self.moves.intern(it, Clone::clone)).collect();
         self.positions.push(&(shared, &shapes[shared..], moves, u8::from(position.is_solved)));
@@ -152,15 +123,11 @@ impl Appearance<'_> {
     }
 }
 
-fn css(colour: Colour) -> String {
+pub(crate) fn css(colour: Colour) -> String {
     match colour.light_and_dark() {
         (light, dark) if light == dark => colour.to_string(),
         (light, dark) => format!("light-dark(#{light:06x},#{dark:06x})"),
     }
-}
-
-fn rect(bounds: Bounds) -> Rect {
-    [bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y].map(Rounded::from)
 }
 
 fn view_box<S: Serializer>(bounds: &Option<Bounds>, out: S) -> Result<S::Ok, S::Error> {

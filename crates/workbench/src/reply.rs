@@ -1,11 +1,13 @@
 //! What the page receives. `web/api.js` reads it.
 
+use crate::boards::Board;
 use crate::check::CheckResult;
-use crate::game::SolveResult;
+use crate::game::{Route, SolveResult};
 use crate::graph::GraphLayout;
 use crate::mistakes::sanitized_mistakes;
-use crate::positions::{PositionTable, Step};
+use crate::positions::PositionTable;
 use crate::report::Report;
+use crate::walks::WalkEdge;
 use serde::Serialize;
 use unmaze_core::{Mistake, Progress, Result};
 
@@ -18,7 +20,11 @@ pub enum Reply {
     /// A table that holds the current state alone.
     Position(Box<PositionTable>),
     /// The moves of the route.
-    Steps(Vec<Step>),
+    Steps(Route),
+    /// A tree of walks.
+    Walks(Vec<Vec<WalkEdge>>),
+    /// The boards to paint.
+    Boards(Vec<Board>),
     /// A route, or why there is none.
     Solve(SolveResult),
     /// The state graph.

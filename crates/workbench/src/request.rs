@@ -29,8 +29,14 @@ pub enum Task {
     Position,
     /// Label the moves of the route.
     Steps,
+    /// List the cells that can be walked to from the current state.
+    Walks,
+    /// Describe each board that can be painted, with its palette.
+    Boards,
     /// Find a route from the current state to a goal, a shortest one if that can be proved in time.
     Solve,
+    /// Like `Solve`, back to the start.
+    Back,
     /// Lay out the state graph.
     Graph,
     /// Make the report of `unmaze analyze`.

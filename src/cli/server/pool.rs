@@ -29,9 +29,11 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// What the page asks for by itself has a timeout. What the user asks for runs until they cancel it.
 fn timeout(task: Task) -> Option<Duration> {
     match task {
-        Task::Check | Task::Position | Task::Steps | Task::Source => Some(Duration::from_secs(20)),
+        Task::Check | Task::Position | Task::Steps | Task::Walks | Task::Boards | Task::Source => {
+            Some(Duration::from_secs(20))
+        }
         Task::Graph => Some(Duration::from_secs(90)),
-        Task::Solve | Task::Analyze | Task::Page => None,
+        Task::Solve | Task::Back | Task::Analyze | Task::Page => None,
     }
 }
 

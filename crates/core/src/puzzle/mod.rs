@@ -73,6 +73,13 @@ impl Puzzle {
         Puzzle(Arc::new(Compiled { rules, program, wide: OnceLock::new() }))
     }
 
+    /// The same puzzle, with the start that its params give as the only goal. Values for variables do not move that.
+    pub fn back_to_start(&self) -> Result<Puzzle> {
+        let rules = self.rules();
+        let program = Program::new(rules.model_back_to_start()?, rules.compile_options());
+        Ok(Puzzle(Arc::new(Compiled { rules: rules.clone(), program, wide: OnceLock::new() })))
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }

@@ -112,6 +112,15 @@ impl Rules {
             .map_err(|errors| Error::of(ErrorKind::Model, self.mistakes(errors)))
     }
 
+    pub(super) fn model_back_to_start(&self) -> Result<Model> {
+        let params: Vec<_> = self.settings.iter().filter(|it| Setting::variable(&it.name).is_none()).cloned().collect();
+        let checked = attempt(|| {
+            let start = Model::check(&self.syntax, &params).ok()?.start().to_vec();
+            Model::with_goal(&self.syntax, &self.settings, &start).ok()
+        });
+        checked?.ok_or_else(|| Error::input("the model has no start of its own with these params"))
+    }
+
     fn mistakes(&self, errors: Vec<Diagnostic>) -> Vec<Mistake> {
         let Some(level) = &self.level else {
             return errors.into_iter().map(|error| mistake(self.place(error.span), error)).collect();

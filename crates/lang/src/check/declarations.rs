@@ -18,7 +18,7 @@ impl Checker<'_> {
         let span = declaration.span;
         match &declaration.kind {
             DeclKind::Value { role: ValueKind::Var, name, ty, value } => {
-                return self.variable(name, ty.as_ref(), value);
+                return self.variable(name, ty.as_ref(), value, span);
             }
             DeclKind::Value { role, name, ty, value } => {
                 return self.named_constant(*role, name, ty.as_ref(), value, span);
@@ -115,7 +115,7 @@ impl Checker<'_> {
         Some(Symbol::Constant(self.values.len() - 1))
     }
 
-    fn variable(&mut self, name: &Name, ty: Option<&ast::Expr>, value: &ast::Expr) -> Option<Symbol> {
+    fn variable(&mut self, name: &Name, ty: Option<&ast::Expr>, value: &ast::Expr, span: Span) -> Option<Symbol> {
         let ty = ty.map(|ty| self.ty(ty));
         let (mut start, usage) =
             self.body(Effects::default(), |checker| checker.variable_value(name, ty.as_ref(), value));
@@ -149,7 +149,8 @@ impl Checker<'_> {
         if value.is_none() {
             start.expr = self.error_expr(name.span);
         }
-        self.rules.variables.push(Variable { name: name.text.clone(), ty, start, span: name.span });
+        let comment = self.syntax.comment_on(span);
+        self.rules.variables.push(Variable { name: name.text.clone(), ty, start, comment, span: name.span });
         self.start.push(value.unwrap_or(Value::None));
         Some(Symbol::Variable(self.start.len() - 1))
     }

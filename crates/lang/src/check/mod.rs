@@ -11,6 +11,7 @@
 //! | effects | What a body may do besides giving a value: store to the state, or refuse the move |
 //! | usage | What some code reads and may do. It tells whether the code is constant |
 
+mod bindings;
 mod build;
 mod builtins;
 mod calls;
@@ -41,15 +42,16 @@ mod type_errors;
 mod types;
 mod view;
 
-use crate::data::{GridShape, Value};
+use crate::data::{GridShape, Texts, Value};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
 use crate::setting::Setting;
 use crate::syntax::{Syntax, ast};
-use crate::tree::{Body, Expr, Rules};
+use crate::tree::{Body, Expr, Form, Op, Rules, Slot, Variable};
 use crate::types::Type;
 use scope::Scope;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use symbols::Symbol;
 #[cfg(test)]
 pub(crate) use {builtins::all_builtins, names::TYPE_NAMES};
@@ -130,28 +132,7 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Checked, Vec<Diagnostic>> {
-    let mut checker = Checker {
-        syntax,
-        settings,
-        rules: Rules::default(),
-        values: Vec::new(),
-        start: Vec::new(),
-        names: HashMap::new(),
-        enum_values: HashMap::new(),
-        enum_positions: HashMap::new(),
-        all_cells: HashMap::new(),
-        state_bits: 0,
-        locals: 0,
-        symbols: vec![Symbol::Unchecked; syntax.declarations.len()],
-        context: BodyContext::default(),
-        errors: Vec::new(),
-        aborted: false,
-        steps: 0,
-        depth: 0,
-    };
-    checker.collect_names();
-    checker.check_setting_names();
-    checker.check_legends();
+    let mut checker = Checker::new(syntax, settings);
     // Values go first, so that variables keep the order in which they are declared, wherever they are first used.
     let is_early = |&index: &usize| {
         matches!(syntax.declarations[index].kind, ast::DeclKind::Value { .. } | ast::DeclKind::Expect { .. })
@@ -167,7 +148,52 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Checked, Ve
     if errors.is_empty() { Ok(Checked { rules, values, start }) } else { Err(errors) }
 }
 
+/// The condition that each variable has its value in `state`.
+pub(crate) fn is_state(rules: &Rules, state: &[Value]) -> Body {
+    let is_equal = |(index, (variable, value)): (usize, (&Variable, &Value))| {
+        let (ty, span) = (variable.ty.clone(), variable.span);
+        let read = Expr { form: Form::Read(Slot::Variable(index)), ty: ty.clone(), span };
+        build::predicate(Op::Equal, read, build::value(value.clone(), ty, span), span)
+    };
+    let parts = rules.variables.iter().zip(state).enumerate().map(is_equal).collect();
+    let expr = build::balanced(parts, build::and).unwrap_or_else(|| build::boolean(true, Span::default()));
+    Body { expr, locals: 0, params: BTreeSet::new(), reads_state: true }
+}
+
+/// The value of one constant or param, whatever is wrong elsewhere in the model.
+pub(crate) fn constant(syntax: &Syntax, settings: &[Setting], name: &str) -> Option<(Value, Arc<Texts>)> {
+    let mut checker = Checker::new(syntax, settings);
+    let Symbol::Constant(index) = checker.resolve(*checker.names.get(name)?, Span::default()) else { return None };
+    Some((checker.values.swap_remove(index), checker.rules.texts))
+}
+
 impl<'a> Checker<'a> {
+    fn new(syntax: &'a Syntax, settings: &'a [Setting]) -> Checker<'a> {
+        let mut checker = Checker {
+            syntax,
+            settings,
+            rules: Rules::default(),
+            values: Vec::new(),
+            start: Vec::new(),
+            names: HashMap::new(),
+            enum_values: HashMap::new(),
+            enum_positions: HashMap::new(),
+            all_cells: HashMap::new(),
+            state_bits: 0,
+            locals: 0,
+            symbols: vec![Symbol::Unchecked; syntax.declarations.len()],
+            context: BodyContext::default(),
+            errors: Vec::new(),
+            aborted: false,
+            steps: 0,
+            depth: 0,
+        };
+        checker.collect_names();
+        checker.check_setting_names();
+        checker.check_legends();
+        checker
+    }
+
     /// Records an error, and returns a placeholder expression.
     fn fail(&mut self, error: Diagnostic) -> Expr {
         let span = error.span;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Argument, DeclKind, FunctionKind, Name, Node};
 use crate::tree::{Expr, Op};
 use crate::types::{Kind, Type};
-use crate::view::{COLOURS, FIGURES, Figure};
+use crate::view::{COLOURS, FIGURES, Figure, INPUTS};
 
 const PLACE: &str = "a place: a cell, `[x, y]` or a place of a graph";
 
@@ -69,9 +69,14 @@ impl Checker<'_> {
             [] => format!("it is `{word}({})`", required.join(", ")),
             _ => format!("it is `{word}({})`, and may also take {}", required.join(", "), optional.join(", ")),
         };
-        let mut given: Vec<Option<Expr>> = vec![None; parameters.len()];
+        let (mut given, mut bindings) = (vec![None::<Expr>; parameters.len()], Vec::new());
         for (position, argument) in arguments.iter().enumerate() {
             let named = argument.name.as_ref().map(|name| (name.text.replace("color", "colour"), name.span));
+            let input = named.as_ref().and_then(|(name, _)| INPUTS.iter().position(|(_, word)| word == name));
+            if let Some(input) = input.filter(|_| figure != Figure::At) {
+                bindings.extend(self.bindings(input, &argument.value));
+                continue;
+            }
             let slot = named.as_ref().map_or(Some(position), |(name, _)| parameters.iter().position(|p| p == name));
             let Some(slot) = slot.filter(|&slot| given.get(slot).is_some_and(Option::is_none)) else {
                 let error = match (named, slot) {
@@ -90,7 +95,7 @@ impl Checker<'_> {
             return Some(self.fail(error.hint(usage)));
         }
         let given = given.into_iter().map(|argument| argument.unwrap_or_else(|| build::none(span)));
-        let command = draw(figure, given.collect(), span);
+        let command = draw(figure, given.chain(bindings).collect(), span);
         Some(match block {
             Some(block) => {
                 build::block(vec![command, self.statement(block), draw(Figure::End, Vec::new(), span)], span)

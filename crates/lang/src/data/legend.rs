@@ -64,7 +64,7 @@ fn only_char(symbol: &str) -> Option<char> {
 
 impl Symbols {
     /// Whether this lists `symbol`. `other` lists nothing.
-    fn contains(&self, symbol: &str) -> bool {
+    pub fn contains(&self, symbol: &str) -> bool {
         match self {
             Symbols::One(own) => significant(own).eq(significant(symbol)),
             Symbols::Characters(range) => only_char(symbol).is_some_and(|only| range.contains(&only)),

@@ -5,10 +5,10 @@ use crate::data::Value;
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::tree::Expr;
-use crate::view::{DrawCommand, FIGURES};
+use crate::view::{Binding, DrawCommand, FIGURES};
 
 impl Evaluator<'_> {
-    /// The first operand is a position in [`FIGURES`], and each of the others is for one of its parameters.
+    /// The first operand is a position in [`FIGURES`], and then comes one for each parameter, and then the bindings.
     pub(super) fn draw(&mut self, operands: &[Expr], span: Span) -> EvalResult {
         if self.commands.len() >= limits::SHAPES {
             return Err(failure(span, format!("this view draws more than the limit of {} shapes", limits::SHAPES)));
@@ -21,7 +21,10 @@ impl Evaluator<'_> {
                 arguments.push((*name, value, operand.ty.present().clone()));
             }
         }
-        self.commands.push(DrawCommand { figure, span, arguments });
+        let bindings =
+            operands[1 + parameters.len()..].iter().map(|operand| Ok(Binding::from_value(&self.eval(operand)?)));
+        let bindings = bindings.collect::<EvalResult<_>>()?;
+        self.commands.push(DrawCommand { figure, span, arguments, bindings });
         Ok(Value::None)
     }
 }

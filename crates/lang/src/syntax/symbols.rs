@@ -8,6 +8,17 @@ use crate::diagnostic::Origin;
 use std::collections::BTreeSet;
 
 impl Syntax {
+    /// The texts in calls such as `board.one("@+")`: the board holds only one of each text's symbols.
+    pub fn sole_symbols(&self, board: &str) -> Vec<&str> {
+        let tokens = lex(&self.source, Origin::Model, 0..self.source.len(), &mut Vec::new());
+        let calls = tokens.windows(6).filter_map(|call| {
+            let written = [0, 1, 2, 3, 5].map(|position| &self.source[call[position].span.range()]);
+            let TokenKind::Text(inner) = call[4].kind else { return None };
+            (written == [board, ".", "one", "(", ")"]).then(|| &self.source[inner.range()])
+        });
+        calls.collect()
+    }
+
     /// The characters of texts such as `"#"` and `"S@"`. Drawings are left out, and so are texts with words or values.
     pub(crate) fn quoted_symbols(&self) -> &BTreeSet<char> {
         self.quoted_symbols.get_or_init(|| {

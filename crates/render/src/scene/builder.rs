@@ -43,6 +43,11 @@ impl SceneBuilder {
         self.build(state.values()).map_err(|error| state.puzzle().error_in(state.values(), None, error))
     }
 
+    /// The colour that a view gets for a symbol, if it uses the symbol as a colour.
+    pub fn colour_of(&self, symbol: &str) -> Colour {
+        self.colours.of_text(symbol)
+    }
+
     fn build(&mut self, state: &[Value]) -> Result<Scene, Diagnostic> {
         let (commands, listed) = match self.model.draw_commands(state)? {
             Some(commands) => (commands, Vec::new()),
@@ -73,9 +78,13 @@ impl SceneBuilder {
                         if !frames.is_empty() {
                             shape.cells.clear();
                         }
-                        weight += shape.weight();
+                        weight += shape.weight() + command.bindings.len();
                         unmaze_limits::grow(256, || 0).map_err(|limit| error(command.span, limit.name().to_owned()))?;
-                        scene.shapes.push(shape);
+                        scene.bindings.extend(command.bindings.iter().map(|binding| (binding.clone(), shape.bounds())));
+                        // An invisible shape that is tied to a move only marks an area.
+                        if shape.opacity > 0.0 || command.bindings.is_empty() {
+                            scene.shapes.push(shape);
+                        }
                     }
                 }
             }

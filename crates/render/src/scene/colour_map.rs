@@ -39,10 +39,16 @@ impl ColourMap {
     /// The colour that a value names, or else the one that it gets throughout the model.
     pub fn of(&self, value: &Value, ty: &Type) -> Colour {
         let shown = self.texts.show(value, ty);
-        Colour::named(&shown).unwrap_or_else(|| match (value, ty.kind()) {
-            (Value::Int(number), Some(kind)) if *kind != Kind::Text => Colour::nth(*number),
-            _ => self.reassigned.get(&shown).copied().unwrap_or_else(|| hashed_colour(&shown)),
-        })
+        match (value, ty.kind()) {
+            (Value::Int(number), Some(kind)) if *kind != Kind::Text => {
+                Colour::named(&shown).unwrap_or(Colour::nth(*number))
+            }
+            _ => self.of_text(&shown),
+        }
+    }
+
+    pub fn of_text(&self, text: &str) -> Colour {
+        Colour::named(text).or(self.reassigned.get(text).copied()).unwrap_or_else(|| hashed_colour(text))
     }
 }
 

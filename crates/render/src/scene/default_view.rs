@@ -45,7 +45,7 @@ impl DefaultView<'_> {
     fn add(&mut self, figure: Figure, span: Span, arguments: &[(&'static str, Typed)]) {
         let given = arguments.iter().filter(|(_, (value, _))| **value != Value::None);
         let arguments = given.map(|&(name, (value, ty))| (name, value.clone(), ty.present().clone())).collect();
-        self.commands.push(DrawCommand { figure, span, arguments });
+        self.commands.push(DrawCommand { figure, span, arguments, bindings: Vec::new() });
     }
 
     fn is_place(&self, ty: &Type) -> bool {

@@ -8,6 +8,7 @@ mod grid;
 mod matching;
 mod outline;
 mod shape;
+mod swatch;
 
 use crate::Bounds;
 pub use builder::SceneBuilder;
@@ -16,7 +17,8 @@ pub use outline::Outline;
 pub use shape::{Label, Shape};
 use std::collections::HashMap;
 use std::sync::Arc;
-use unmaze_lang::Grid;
+pub use swatch::Swatch;
+use unmaze_lang::{Binding, Grid};
 
 /// One for each of [`unmaze_lang::DIRECTIONS`].
 pub const ARROWS: [&str; 8] = ["↑", "↓", "←", "→", "↖", "↗", "↙", "↘"];
@@ -28,6 +30,8 @@ pub struct Scene {
     pub shapes: Vec<Shape>,
     /// The grid that it is drawn on, if any. One that the view only places shapes on has no symbols or walls.
     pub grid: Option<Arc<Grid>>,
+    /// The areas that the view ties to moves.
+    pub(crate) bindings: Vec<(Binding, Bounds)>,
 }
 
 impl Scene {

@@ -114,7 +114,7 @@ impl<'a> Game<'a> {
 
     pub fn controls(&mut self) -> &Controls {
         self.controls
-            .get_or_insert_with(|| Controls::new(self.puzzle.model(), &mut self.builder, &self.scene, &self.choices))
+            .get_or_insert_with(|| Controls::new(&mut self.builder, self.session.state(), &self.scene, &self.choices))
     }
 
     fn match_input(
@@ -145,7 +145,7 @@ impl<'a> Game<'a> {
                 );
             }
             Action::Cell(point, refusal) => {
-                return self.match_input(|controls, candidates| controls.click(point, candidates), |_| refusal);
+                return self.match_input(|controls, candidates| controls.tap(point, candidates), |_| refusal);
             }
             Action::Hint => self.hint()?,
             Action::Undo => self.session.undo().map_or("There is nothing to undo.".to_owned(), |_| String::new()),

@@ -80,7 +80,7 @@ fn scene(map: &MoveMap, title: &str) -> Scene {
         });
     }
     drawing.headings(title);
-    Scene { shapes: drawing.shapes, grid: None }.with_keys()
+    Scene { shapes: drawing.shapes, ..Scene::default() }.with_keys()
 }
 
 impl Drawing<'_> {
