@@ -26,6 +26,11 @@ export function mistakesOf(error) {
   return name === "AbortError" ? [] : [{ message, place: null, notes: [], hints: [] }];
 }
 
+/** Where a mistake is, if that is in a file of levels. @param {Mistake} mistake */
+export function placeText({ place }) {
+  return place && place.file !== "--set" && !/\.maze$|^</.test(place.file) ? `${place.file}, line ${place.line}: ` : "";
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} [init]
@@ -42,13 +47,13 @@ export async function fetchApi(path, init) {
 
 /**
  * Sends a `Request` of crates/workbench, and reads the stream of its `Message`s, one on each line.
- * @param {"check" | "position" | "steps" | "walks" | "boards" | "solve" | "back" | "graph" | "analyze" | "source" | "page"} task
+ * @param {"check" | "position" | "steps" | "walks" | "boards" | "solve" | "back" | "graph" | "analyze" | "source" | "page" | "generate" | "book"} task
  * @param {Draft} draft
- * @param {import("./game.js").RequestOptions & {route?: number[]}} options
+ * @param {import("./game.js").RequestOptions & {route?: number[], design?: object, book?: object}} options
  * @returns {Promise<any>} Each task has its own type of reply.
  */
-export async function runTask(task, draft, { route = [], proofMs, signal, onProgress } = {}) {
-  const request = JSON.stringify({ task, draft, route, proofMs });
+export async function runTask(task, draft, { route = [], proofMs, design, book, signal, onProgress } = {}) {
+  const request = JSON.stringify({ task, draft, route, proofMs, design, book });
   const { body } = await fetchApi("ask", { method: "POST", body: request, signal });
   const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
   let partialLine = "";

@@ -17,6 +17,7 @@ import { hashText, keysAfter, read, write } from "./storage.js";
 /** The number is the version of the stored format. */
 const PREFIX = "unmaze.1.";
 const REVERTED_PREFIX = "unmaze.reverted.1.";
+const OWN_PREFIX = "unmaze.tab.1.";
 /** The prefix of the key of a file that was opened in the page. The server does not have such a file. */
 export const OPENED = "opened:";
 
@@ -88,6 +89,18 @@ export function save(original, draft) {
 export function discard(key) {
   write(PREFIX + key, undefined);
   write(REVERTED_PREFIX + key, undefined);
+  saveOwn(key, undefined);
+}
+
+/** The draft that this tab last stored. @type {(key: string) => Draft | undefined} */
+export function loadOwn(key) {
+  return read(OWN_PREFIX + key, "sessionStorage");
+}
+
+/** @type {(key: string, draft: Draft | undefined) => void} */
+export function saveOwn(key, draft) {
+  // An older draft must not stay in place of one that does not fit.
+  if (write(OWN_PREFIX + key, draft, "sessionStorage")) write(OWN_PREFIX + key, undefined, "sessionStorage");
 }
 
 /** The text that a model had before it was last reverted. @type {(key: string) => string | undefined} */

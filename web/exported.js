@@ -1,89 +1,68 @@
-// The page that `unmaze draw -o puzzle.html` writes. Its engine is a table of every state.
+// The page that `unmaze draw -o puzzle.html` writes. With several levels, it remembers which are solved.
 
-import { positionAt } from "./positions.js";
-import { html, paragraphs } from "./dom.js";
+import { html, iconButton, paragraphs, thousands } from "./dom.js";
 import { KEY_HELP, Player } from "./player.js";
+import { positionAt } from "./positions.js";
+import { hashText, read, write } from "./storage.js";
+import { tableEngine } from "./table-engine.js";
 
-/**
- * @typedef {object} PageData
- * @property {import("./player.js").Caption} caption
- * @property {import("./positions.js").PositionTable} deck
- * @property {[number | null, number | null, number[]][]} links For each state: its distance to a goal, the index of
- *   the move that is its hint, and where each move leads.
- */
+/** The number is the version of the stored format. A level is known by a hash of its data, in whatever book. */
+const SOLVED_PREFIX = "unmaze.solved.1.";
 
-/**
- * @param {PageData} data
- * @returns {import("./game.js").Engine}
- */
-function tableEngine({ caption, deck: table, links }) {
-  const movesOf = (/** @type {number} */ state) => table.positions[state][2].map((move) => table.moves[move]);
-  const stateAfter = (/** @type {number[]} */ route) =>
-    route.reduce((state, id) => links[state][2][movesOf(state).findIndex((move) => move.id === id)], 0);
-  return {
-    position: async (route) => positionAt(table, stateAfter(route)),
-    goalDistance: (route) => (caption.hasGoal ? (links[stateAfter(route)][0] ?? Infinity) : undefined),
-    async walks(route) {
-      const edgesOf = (/** @type {number} */ state) =>
-        movesOf(state).flatMap(({ walk, ...move }, index) =>
-          walk ? [{ ...move, walk, target: walk.goesOn ? links[state][2][index] : null }] : [],
-        );
-      return { root: stateAfter(route), edgesOf };
-    },
-    async solve(route, { isBack }) {
-      if (isBack) return wayBack(stateAfter(route), links, movesOf);
-      const steps = [];
-      let state = stateAfter(route);
-      for (let hint; (hint = links[state][1]) !== null; state = links[state][2][hint]) steps.push(movesOf(state)[hint]);
-      return links[state][0] === null ? { status: "lost", reason: null } : { status: "found", steps };
-    },
-  };
-}
-
-/**
- * A cheapest route to state 0, by Dijkstra's algorithm with a bucket for each distance.
- * @param {number} from
- * @param {PageData["links"]} links
- * @param {(state: number) => import("./positions.js").Move[]} movesOf
- * @returns {import("./game.js").SolveResult}
- */
-function wayBack(from, links, movesOf) {
-  /** @typedef {{state: number, step?: import("./positions.js").Step, before?: Visit}} Visit */
-  /** @type {Map<number, Visit[]>} */
-  const buckets = new Map([[0, [{ state: from }]]]);
-  const seen = new Set();
-  while (buckets.size) {
-    const length = [...buckets.keys()].reduce((a, b) => Math.min(a, b));
-    for (const visit of buckets.get(length) ?? []) {
-      if (visit.state === 0) {
-        const steps = [];
-        for (let at = visit; at.step && at.before; at = at.before) steps.push(at.step);
-        return { status: "found", steps: steps.reverse() };
-      }
-      if (seen.has(visit.state)) continue;
-      seen.add(visit.state);
-      for (const [index, step] of movesOf(visit.state).entries()) {
-        const bucket = buckets.get(length + step.cost) ?? [];
-        bucket.push({ state: links[visit.state][2][index], step, before: visit });
-        buckets.set(length + step.cost, bucket);
-      }
-    }
-    buckets.delete(length);
-  }
-  return { status: "lost", reason: null };
-}
-
-/** @type {PageData} */
-const pageData = JSON.parse(document.getElementById("puzzle")?.textContent ?? "");
+const pageLevels = [...document.querySelectorAll("script.level")].map((script) => ({
+  json: script.textContent ?? "",
+  title: script.getAttribute("data-title"),
+  key: SOLVED_PREFIX + hashText(script.textContent ?? ""),
+}));
+const solvedKeys = new Set(pageLevels.map(({ key }) => key).filter((key) => read(key)));
 const pagePlayer = new Player();
+const levelMenu = html("select", { "aria-label": "Level" }, ...pageLevels.map(() => html("option")));
+const [tally, about] = [html("span", { class: "tally", role: "status" }), html("div", { class: "about" })];
+let isForgetful = false;
+
+function showSolved() {
+  for (const [index, { title, key }] of pageLevels.entries()) {
+    levelMenu.options[index].text = `${solvedKeys.has(key) ? "✓ " : ""}${index + 1}${title ? `. ${title}` : ""}`;
+  }
+  const count = pageLevels.filter(({ key }) => solvedKeys.has(key)).length;
+  const warning = isForgetful ? "; this browser cannot remember that" : "";
+  tally.textContent = `${thousands(count)} of ${thousands(pageLevels.length)} solved${warning}`;
+}
+
+/** @param {number} index */
+function openLevel(index) {
+  levelMenu.selectedIndex = Math.max(0, Math.min(pageLevels.length - 1, index));
+  /** @type {import("./table-engine.js").PageData} */
+  const data = JSON.parse(pageLevels[levelMenu.selectedIndex].json);
+  about.replaceChildren(...paragraphs(data.caption.about));
+  pagePlayer.load(data.caption, tableEngine(data), positionAt(data.deck, 0));
+}
+
+pagePlayer.onChange = () => {
+  const { key } = pageLevels[levelMenu.selectedIndex];
+  if (pageLevels.length === 1 || !pagePlayer.game?.position.isSolved || solvedKeys.has(key)) return;
+  solvedKeys.add(key);
+  isForgetful = write(key, true) !== undefined;
+  showSolved();
+};
+levelMenu.addEventListener("change", () => openLevel(levelMenu.selectedIndex));
 document.body.append(
   html(
     "main",
     {},
-    html("h1", {}, pageData.caption.title),
+    html("h1", {}, document.title),
+    html(
+      "div",
+      { class: "row levels", hidden: pageLevels.length === 1 },
+      iconButton("back", "Previous level", () => openLevel(levelMenu.selectedIndex - 1)),
+      levelMenu,
+      iconButton("forward", "Next level", () => openLevel(levelMenu.selectedIndex + 1)),
+      tally,
+    ),
     pagePlayer.element,
-    html("div", { class: "about" }, ...paragraphs(pageData.caption.about)),
+    about,
     html("footer", {}, `${KEY_HELP} Made with unmaze.`),
   ),
 );
-pagePlayer.load(pageData.caption, tableEngine(pageData), positionAt(pageData.deck, 0));
+showSolved();
+openLevel(pageLevels.findIndex(({ key }) => !solvedKeys.has(key)));

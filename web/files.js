@@ -67,8 +67,8 @@ export function baseName({ file }) {
   return file.split(/[\\/]/).pop() ?? "";
 }
 
-/** @type {(draft: Draft, extension: string, text: string) => void} */
-function download(draft, extension, text) {
+/** @type {(draft: Draft, extension: string, text: BlobPart) => void} */
+export function download(draft, extension, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   html("a", { href, download: baseName(draft).replace(/(\.maze)?$/i, extension) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -10,7 +10,7 @@ const KINDS = Object.entries({
   keyword: /\b(?:and|const|else|enum|fn|for|goal|if|in|let|match|move|not|or|param|puzzle|require|type|var)\b/,
   // These are keywords only where they stand as such.
   contextual:
-    /^(?:action|bound|columns|counts|expect|family|invariant|legend|notation|pattern|prefer|reads|record|symmetry|view)\b|\b(?:says|costs|holds|means|while|joined by|of)(?= +[\p{L}\p{N}"({])|\bother(?= +means\b)|\b(?:grid|maze|numbers|words|graph)(?= *")/u,
+    /^(?:action|bound|columns|counts|expect|family|invariant|legend|notation|pattern|prefer|reads|record|symmetry|view)\b|\b(?:says|costs|holds|means|while|joined by|of)(?= +[\p{L}\p{N}"({])|\bother(?= +means\b)|\b(?:grid|maze|numbers|words|graph|hexes|triangles)(?= *")/u,
   number: /\b(?:\d[\d_]*|true|false|none)\b/,
   type: /\b(?:[A-Z][a-z]\w*|bool|int|text(?!\())\b|\b(?:array|list|permutation)(?=\[)|\b(?:set|permutation)(?= +of\b)/,
   call: /[\p{L}_][\p{L}\p{N}_]*(?=\()/u,

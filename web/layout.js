@@ -6,7 +6,7 @@ import { read, write } from "./storage.js";
 /** The number is the version of the stored format. */
 const MODEL_KEY = "unmaze.layout.1.model";
 
-/** @typedef {"play" | "setup"} Mode */
+/** @typedef {"play" | "setup" | "design"} Mode */
 
 export class Layout {
   /** @type {Mode} */
@@ -17,6 +17,7 @@ export class Layout {
     setup: button("Set up", () => this.#onMode("setup"), { title: "Paint or paste your own position" }),
   };
   modeButtons = Object.values(this.#modes);
+  designButton = button("Design", () => this.#onMode("design"), { title: "Generate puzzles, and make a book of them" });
   modelButton = button("Model", () => this.#toggleModel(), { title: "Show or hide the model's text" });
   #onMode;
 
@@ -30,7 +31,7 @@ export class Layout {
   /** @param {Mode} mode */
   setMode(mode) {
     document.body.dataset.mode = this.mode = mode;
-    for (const [name, control] of Object.entries(this.#modes))
+    for (const [name, control] of Object.entries({ ...this.#modes, design: this.designButton }))
       control.setAttribute("aria-pressed", String(name === mode));
   }
 

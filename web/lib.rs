@@ -31,13 +31,17 @@ pub const PLAYER: Files = embedded![
 /// Their styles.
 pub const PLAYER_STYLE: Files = embedded!["player.css"];
 /// What only the exported page has.
-pub const EXPORTED: Files = embedded!["exported.js"];
+pub const EXPORTED: Files = embedded!["storage.js", "table-engine.js", "exported.js"];
 /// What only the workbench has.
 const WORKBENCH: Files = embedded![
     "api.js",
+    "cells.js",
+    "design.css",
+    "design.js",
     "drafts.js",
     "editor.js",
     "files.js",
+    "finds.js",
     "gallery.js",
     "graph-legend.js",
     "graph-renderer.js",

@@ -72,8 +72,10 @@ export class Library {
    */
   add(file, source) {
     const original = originalOf(OPENED + file, file, source);
-    const stored = loadSaved(original.key)?.draft.source ?? source;
-    if (stored !== source && !confirm(`Replace the ${file} that is kept in this browser?`)) return undefined;
+    const stored = loadSaved(original.key)?.draft.source;
+    // The same file again keeps its position and its values.
+    if (stored === source) return original.key;
+    if (stored !== undefined && !confirm(`Replace the ${file} that is kept in this browser?`)) return undefined;
     this.#opened.set(original.key, original);
     discard(original.key);
     save(original, original.draft);

@@ -15,8 +15,9 @@ const DIRECTION_WORDS = [
 ];
 
 /** The model's own words for a move, or else what the arrow shows. @param {import("./positions.js").Move} move */
-function wordsFor({ wording, direction, track, grabs, spin }) {
-  if (wording !== null) return wording;
+function wordsFor({ label, wording, direction, track, grabs, spin }) {
+  // The label stands just before the words.
+  if (wording !== null) return wording.startsWith(`${label} `) ? wording.slice(label.length + 1) : wording;
   if (spin) return `turn it ${spin[1] > 0 ? "clockwise" : "anticlockwise"}`;
   if (direction !== null) return `move ${DIRECTION_WORDS[direction]}`;
   return track.length ? "follow the arrow" : grabs.length ? "tap where the arrow points" : "";

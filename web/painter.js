@@ -1,5 +1,6 @@
 // Paints a board by pointer or by keyboard, with the tool that is chosen in the palette.
 
+import { CELL, cellAt, centreOfCell } from "./cells.js";
 import { button, html, iconButton } from "./dom.js";
 import { distance, vectorBetween } from "./geometry.js";
 import {
@@ -8,6 +9,7 @@ import {
   groupOf,
   hasWall,
   heightOf,
+  isGap,
   moved,
   nameOf,
   painted,
@@ -16,7 +18,7 @@ import {
   stepFrom,
   walled,
 } from "./painting.js";
-import { CELL, PaintingView, cellAt, centreOfCell } from "./painting-view.js";
+import { PaintingView } from "./painting-view.js";
 import { Palette, firstTool, unusedSymbol } from "./palette.js";
 import { trackStrokes } from "./strokes.js";
 
@@ -41,21 +43,37 @@ function filledIn(path, pitch) {
   });
 }
 
-/** The cell and the side of the thin wall that is nearest to a point. @type {(painting: Painting, point: number[]) => number[]} */
-function wallAt(painting, point) {
-  const cell = cellAt(painting, point);
-  const [dx, dy] = vectorBetween(centreOfCell(painting, cell), point);
+/** The cell and the side of the thin wall that is nearest to a point. @type {(form: BoardForm, painting: Painting, point: number[]) => number[]} */
+function wallAt(form, painting, point) {
+  const cell = cellAt(form, painting, point);
+  const [dx, dy] = vectorBetween(centreOfCell(form, painting, cell), point);
   return [cell, Math.abs(dy) > Math.abs(dx) ? +(dy > 0) : 2 + +(dx > 0)];
 }
 
-/** The walls along a path: one for each step from a corner to the next. @type {(painting: Painting, path: number[][]) => number[][]} */
-function wallsAlong(painting, path) {
+/** The walls along a path: one for each step from a corner to the next. @type {(form: BoardForm, painting: Painting, path: number[][]) => number[][]} */
+function wallsAlong(form, painting, path) {
   const corners = filledIn(path, CELL / 8).map((point) => point.map((part) => (Math.floor(part / CELL) + 0.5) * CELL));
   const steps = corners
     .slice(1)
     .flatMap((corner, index) => (distance(corner, corners[index]) === CELL ? [[corner, corners[index]]] : []));
-  const walls = steps.map(([a, b]) => wallAt(painting, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]));
-  return walls.length ? walls : [wallAt(painting, path[path.length >> 1])];
+  const walls = steps.map(([a, b]) => wallAt(form, painting, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]));
+  return walls.length ? walls : [wallAt(form, painting, path[path.length >> 1])];
+}
+
+/** Where an arrow key goes. Hexagons stand in every second column, so up and down zigzag. @type {(form: BoardForm, painting: Painting, cell: number, side: number) => number} */
+function nextCell(form, painting, cell, side) {
+  const [rows, columns] = SIDES[side];
+  const steps =
+    form.style !== "hexes"
+      ? [SIDES[side]]
+      : columns
+        ? [[0, 2 * columns]]
+        : [
+            [rows, rows],
+            [rows, -rows],
+          ];
+  const targets = steps.map((by) => stepFrom(painting, cell, by));
+  return targets.find((target) => target !== undefined && (form.gaps || !isGap(form, painting, target))) ?? cell;
 }
 
 export class Painter {
@@ -120,7 +138,9 @@ export class Painter {
 
   /** @type {(form: BoardForm, painting: Painting) => void} */
   show(form, painting) {
-    const tool = this.#state?.form.name === form.name ? this.#state.tool : firstTool(form, painting);
+    const old = this.#state;
+    const isAlike = old?.form.name === form.name && !old.painting.walls.length === !painting.walls.length;
+    const tool = isAlike ? old.tool : firstTool(form, painting);
     this.#state = { form, painting, tool };
     this.#cursor = Math.min(this.#cursor, painting.cells.length - 1);
     this.#view.show(form, this.#preview ?? painting);
@@ -151,11 +171,11 @@ export class Painter {
     if (!this.#state) return undefined;
     const { form, painting, tool } = this.#state;
     if (tool.kind === "wall") {
-      const walls = isTap ? [wallAt(painting, path[0])] : wallsAlong(painting, path);
+      const walls = isTap ? [wallAt(form, painting, path[0])] : wallsAlong(form, painting, path);
       const adds = !hasWall(painting, walls[0][0], walls[0][1]);
       return walls.reduce((result, [cell, side]) => walled(result, cell, side, adds), painting);
     }
-    const cells = filledIn(isTap ? path.slice(0, 1) : path, CELL / 3).map((point) => cellAt(painting, point));
+    const cells = filledIn(isTap ? path.slice(0, 1) : path, CELL / 3).map((point) => cellAt(form, painting, point));
     const [first, last] = [cells[0], cells[cells.length - 1]];
     if (tool.kind === "move") return moved(form, painting, first, last);
     const symbol = tool.kind === "symbol" ? tool.symbol : unusedSymbol(form, painting, tool.group);
@@ -206,12 +226,12 @@ export class Painter {
   #handleKey({ key, shiftKey }) {
     if (!this.#state) return false;
     const [{ form, painting, tool }, side, cell] = [this.#state, ARROWS.indexOf(key), this.#cursor];
-    const pathOf = (/** @type {number[]} */ cells) => cells.map((each) => centreOfCell(painting, each));
+    const pathOf = (/** @type {number[]} */ cells) => cells.map((each) => centreOfCell(form, painting, each));
     const typed = [key, key.toUpperCase()].find((symbol) => groupOf(form, symbol));
     if (side >= 0 && shiftKey && tool.kind === "wall") {
       this.#edit(() => walled(painting, cell, side, !hasWall(painting, cell, side)));
     } else if (side >= 0) {
-      this.#cursor = stepFrom(painting, cell, SIDES[side]) ?? cell;
+      this.#cursor = nextCell(form, painting, cell, side);
       if (shiftKey) this.#keyPath.push(cell, this.#cursor);
       if (shiftKey) this.#showPreview(this.#stroked(pathOf(this.#keyPath), false));
     } else if (key === " " || key === "Enter") {
@@ -220,7 +240,7 @@ export class Painter {
       this.#edit(() => painted(form, painting, [cell], form.blank));
     } else if (typed) {
       do this.#cursor = (this.#cursor + 1) % painting.cells.length;
-      while (form.gaps?.includes(this.#cursor));
+      while (isGap(form, painting, this.#cursor));
       this.#edit(() => painted(form, painting, [cell], typed));
     } else return false;
     this.#view.moveCursor(this.#cursor);

@@ -1,7 +1,9 @@
 // A painting as an SVG, with each symbol drawn as its swatch.
 
+import { CELL, centreOfCell, cornersOf, pointsDown } from "./cells.js";
 import { svg } from "./dom.js";
-import { SIDES, groupOf, hasWall, heightOf, placeOf, stepFrom } from "./painting.js";
+import { boundingBox } from "./geometry.js";
+import { SIDES, groupOf, hasWall, isGap, stepFrom } from "./painting.js";
 import { positionAt } from "./positions.js";
 import { placeSprite } from "./sprites.js";
 
@@ -10,8 +12,6 @@ import { placeSprite } from "./sprites.js";
  * @typedef {import("./painting.js").BoardForm} BoardForm
  */
 
-/** The side of a cell. As in a model's picture, the centre of the first is at this distance along both axes. */
-export const CELL = 100;
 const MARGIN = 20;
 const PIECE_WIDTH = 88;
 
@@ -22,24 +22,9 @@ export function swatchOf(form, symbol) {
   return svg("g", {}, ...positionAt(brush.swatch, 0).shapes.map((shape) => placeSprite(shape, undefined, false).group));
 }
 
-/** @type {(painting: Painting, cell: number) => number[]} */
-export function centreOfCell(painting, cell) {
-  return placeOf(painting, cell)
-    .map((part) => (part + 1) * CELL)
-    .reverse();
-}
-
-/** The cell at a point, or the nearest to it. @type {(painting: Painting, point: number[]) => number} */
-export function cellAt(painting, [x, y]) {
-  const clamp = (/** @type {number} */ at, /** @type {number} */ count) =>
-    Math.max(0, Math.min(count - 1, Math.round(at / CELL) - 1));
-  return clamp(y, heightOf(painting)) * painting.width + clamp(x, painting.width);
-}
-
-/** @type {(painting: Painting, cell: number, inset: number) => string} */
-function squarePath(painting, cell, inset) {
-  const [[x, y], side] = [centreOfCell(painting, cell), CELL - 2 * inset];
-  return `M${x - side / 2} ${y - side / 2}h${side}v${side}h${-side}z`;
+/** @type {(form: BoardForm, painting: Painting, cell: number, inset: number) => string} */
+function cellPath(form, painting, cell, inset) {
+  return `M${cornersOf(form, painting, cell, inset).join("L")}z`;
 }
 
 export class PaintingView {
@@ -70,18 +55,18 @@ export class PaintingView {
     this.#shown = { form, painting };
     const numbers = [...cells.keys()];
     if (!isSameBoard) {
-      const corner = CELL / 2 - MARGIN;
-      this.element.setAttribute(
-        "viewBox",
-        `${corner} ${corner} ${width * CELL + 2 * MARGIN} ${heightOf(painting) * CELL + 2 * MARGIN}`,
+      const board = numbers.filter((cell) => !isGap(form, painting, cell));
+      const corners = board.flatMap((cell) => cornersOf(form, painting, cell, 0));
+      const margins = corners.map(([x, y]) => [x - MARGIN, y - MARGIN, 2 * MARGIN, 2 * MARGIN]);
+      this.element.setAttribute("viewBox", boundingBox(margins).join(" "));
+      this.#floor.setAttribute("d", board.map((cell) => cellPath(form, painting, cell, 2)).join(""));
+      const groups = numbers.map((cell) =>
+        svg("g", {
+          transform: `translate(${centreOfCell(form, painting, cell)})`,
+          class: pointsDown(form, painting, cell) && "down",
+        }),
       );
-      this.#floor.setAttribute(
-        "d",
-        numbers.map((cell) => (form.gaps?.includes(cell) ? "" : squarePath(painting, cell, 2))).join(""),
-      );
-      this.#symbols.replaceChildren(
-        ...numbers.map((cell) => svg("g", { transform: `translate(${centreOfCell(painting, cell)})` })),
-      );
+      this.#symbols.replaceChildren(...groups);
     }
     /** @type {Map<string, SVGElement>} */
     const swatches = new Map();
@@ -93,24 +78,27 @@ export class PaintingView {
       group.replaceChildren(swatches.get(symbol)?.cloneNode(true) ?? "");
     }
     this.#joints.replaceChildren(...numbers.flatMap((cell) => joints(form, painting, cell)));
-    this.#walls.setAttribute("d", painting.walls.map((_, cell) => wallPath(painting, cell)).join(""));
+    this.#walls.setAttribute("d", painting.walls.map((_, cell) => wallPath(form, painting, cell)).join(""));
   }
 
   /** Marks the cells that a mistake names. @param {number[]} cells */
   markFaults(cells) {
-    const painting = this.#shown?.painting;
-    this.#faults.setAttribute("d", cells.map((cell) => painting && squarePath(painting, cell, 4)).join(""));
+    const shown = this.#shown;
+    this.#faults.setAttribute(
+      "d",
+      cells.map((cell) => shown && cellPath(shown.form, shown.painting, cell, 4)).join(""),
+    );
   }
 
   /** @param {number} cell */
   moveCursor(cell) {
-    this.#cursor.setAttribute("d", this.#shown ? squarePath(this.#shown.painting, cell, 0) : "");
+    this.#cursor.setAttribute("d", this.#shown ? cellPath(this.#shown.form, this.#shown.painting, cell, 0) : "");
   }
 }
 
 /** What joins a cell of a piece to the next ones down and right. @type {(form: BoardForm, painting: Painting, cell: number) => SVGElement[]} */
 function joints(form, painting, cell) {
-  const [symbol, [x, y]] = [painting.cells[cell], centreOfCell(painting, cell)];
+  const [symbol, [x, y]] = [painting.cells[cell], centreOfCell(form, painting, cell)];
   const isSame = (/** @type {number[]} */ by) => painting.cells[stepFrom(painting, cell, by) ?? -1] === symbol;
   const joined = [SIDES[1], SIDES[3]].filter(isSame);
   if (joined.length === 2 && isSame([1, 1])) joined.push([1, 1]);
@@ -127,9 +115,9 @@ function joints(form, painting, cell) {
   });
 }
 
-/** @type {(painting: Painting, cell: number) => string} */
-function wallPath(painting, cell) {
-  const [x, y] = centreOfCell(painting, cell).map((part) => part - CELL / 2);
+/** @type {(form: BoardForm, painting: Painting, cell: number) => string} */
+function wallPath(form, painting, cell) {
+  const [x, y] = centreOfCell(form, painting, cell).map((part) => part - CELL / 2);
   const sides = [`M${x} ${y}h${CELL}`, `M${x} ${y + CELL}h${CELL}`, `M${x} ${y}v${CELL}`, `M${x + CELL} ${y}v${CELL}`];
   return sides.filter((_, side) => hasWall(painting, cell, side)).join("");
 }

@@ -23,7 +23,7 @@
  * @property {boolean} isOpen
  * @property {string[][]} sole
  * @property {number[] | null} gaps
- * @property {boolean} takesWalls
+ * @property {string} style
  */
 
 /** The rows and columns of a step up, down, left and right. */
@@ -34,6 +34,8 @@ export const SIDES = [
   [0, 1],
 ];
 export const MAX_CELLS = 10_000;
+/** The symbol that the language itself takes for a wall. */
+const WALL = "#";
 
 /** @param {Painting} painting */
 export function heightOf({ cells, width }) {
@@ -70,6 +72,16 @@ export function rectangle(painting, a, b) {
   return [...painting.cells.keys()].filter((cell) => placeOf(painting, cell).every(isBetween));
 }
 
+/** Whether the board's cells are hexagons or triangles, among which a space is no cell. @param {BoardForm} form */
+function hasHoles({ style }) {
+  return style === "hexes" || style === "triangles";
+}
+
+/** Whether a place is no part of the board. @type {(form: BoardForm, painting: Painting, cell: number) => boolean} */
+export function isGap(form, { cells }, cell) {
+  return hasHoles(form) ? cells[cell] === " " : (form.gaps?.includes(cell) ?? false);
+}
+
 /** @type {(form: BoardForm, symbol: string) => BrushGroup | undefined} */
 export function groupOf({ groups }, symbol) {
   return groups.find(({ brushes }) => brushes.some((brush) => brush.symbol === symbol));
@@ -81,7 +93,7 @@ export function groupOf({ groups }, symbol) {
  * @type {(form: BoardForm, painting: Painting, targets: number[], symbol: string) => Painting}
  */
 export function painted(form, painting, targets, symbol) {
-  const open = targets.filter((cell) => !form.gaps?.includes(cell));
+  const open = targets.filter((cell) => !isGap(form, painting, cell));
   if (!open.length) return painting;
   const isToken = (/** @type {string} */ each) => groupOf(form, each)?.usage === "token";
   const rivals = form.sole.find((symbols) => symbols.includes(symbol)) ?? (isToken(symbol) ? [symbol] : []);
@@ -97,7 +109,7 @@ export function painted(form, painting, targets, symbol) {
 /** Swaps two cells, or shifts a whole piece if it fits. @type {(form: BoardForm, painting: Painting, from: number, to: number) => Painting} */
 export function moved(form, painting, from, to) {
   const [symbol, { cells }] = [painting.cells[from], painting];
-  if ([from, to].some((cell) => form.gaps?.includes(cell))) return painting;
+  if ([from, to].some((cell) => isGap(form, painting, cell))) return painting;
   const isPiece = (/** @type {number} */ cell) => groupOf(form, cells[cell])?.usage === "piece";
   if (!isPiece(from))
     return isPiece(to) ? painting : { ...painting, cells: cells.with(from, cells[to]).with(to, symbol) };
@@ -133,20 +145,19 @@ function outerSides(painting, cell) {
   return SIDES.reduce((bits, by, side) => bits | (stepFrom(painting, cell, by) === undefined ? 1 << side : 0), 0);
 }
 
-/** The symbol of the wall round a board, if its edge holds little else. @param {BoardForm} form @param {Painting} painting */
+/** The wall round a board, if its edge holds little else. @param {BoardForm} form @param {Painting} painting */
 function frameOf(form, painting) {
   const edge = painting.cells.filter((symbol, cell) => outerSides(painting, cell) && symbol !== form.blank);
-  const isFrame = edge.length >= painting.width + heightOf(painting) && edge.every((symbol) => symbol === edge[0]);
-  // A symbol that also fills the inside is no wall, as with the pegs of a full board.
-  const count = painting.cells.filter((symbol) => symbol === edge[0]).length;
-  const blanks = painting.cells.filter((symbol) => symbol === form.blank).length;
-  return isFrame && !form.gaps && count - edge.length < blanks ? edge[0] : undefined;
+  const isFrame = edge.length >= painting.width + heightOf(painting) && edge.every((symbol) => symbol === WALL);
+  return isFrame && !hasHoles(form) ? WALL : undefined;
 }
 
 /** An empty board, within its outer wall if it has one. @type {(form: BoardForm, painting: Painting) => Painting} */
 export function cleared(form, painting) {
   const frame = frameOf(form, painting) ?? form.blank;
-  const cells = painting.cells.map((_, cell) => (outerSides(painting, cell) ? frame : form.blank));
+  const cells = painting.cells.map((old, cell) =>
+    isGap(form, painting, cell) ? old : outerSides(painting, cell) ? frame : form.blank,
+  );
   return { ...painting, cells, walls: painting.walls.map((_, cell) => outerSides(painting, cell)) };
 }
 
@@ -172,7 +183,14 @@ export function resized(form, painting, axis, change) {
     );
     return row * painting.width + column;
   });
-  const fresh = (/** @type {number} */ cell) => (frame && outerSides(result, cell) ? frame : form.blank);
+  const [row, column] = placeOf(
+    painting,
+    painting.cells.findIndex((symbol) => symbol !== " "),
+  );
+  const isBetweenHexes = (/** @type {number[]} */ place) =>
+    form.style === "hexes" && (place[0] + place[1] + row + column) % 2 === 1;
+  const fresh = (/** @type {number} */ cell) =>
+    frame && outerSides(result, cell) ? frame : isBetweenHexes(placeOf(result, cell)) ? " " : form.blank;
   const wallsOf = (/** @type {number} */ source, /** @type {number} */ cell) => {
     if (Number.isNaN(source)) return outerSides(result, cell);
     const [before, after] = [outerSides(painting, source), outerSides(result, cell)];

@@ -66,7 +66,7 @@ export class Palette {
       });
     };
     const buttons = [toolButton({ kind: "move" }, "Move", icon("move"), "move")];
-    if (form.takesWalls) buttons.push(toolButton({ kind: "wall" }, "Thin wall", icon("wall"), "thin wall"));
+    if (painting.walls.length) buttons.push(toolButton({ kind: "wall" }, "Thin wall", icon("wall"), "thin wall"));
     for (const [group, { meaning, usage, brushes }] of form.groups.entries()) {
       if (unusedSymbol(form, painting, group)) {
         buttons.push(toolButton({ kind: "new", group }, `New: ${meaning}`, icon("plus"), meaning));

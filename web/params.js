@@ -72,6 +72,9 @@ export class Params {
       );
     }
     this.#drawn = (params ?? []).filter(({ kind }) => kind === "board" || kind === "drawing").map(({ name }) => name);
+    for (const { name, kind } of params ?? []) {
+      if (kind === "board" && Object.hasOwn(draft.params, name)) reuse(name, () => this.#paintedRow(name), "");
+    }
     for (const param of (params ?? []).filter(({ kind }) => kind !== "board")) {
       const [isSet, elements] = [Object.hasOwn(draft.params, param.name), param.elements];
       const value = elements?.[0]?.[1] ?? (isSet ? String(draft.params[param.name]) : param.value);
@@ -99,6 +102,21 @@ export class Params {
     );
   }
 
+  /** A blank value resets the param. @type {(name: string, value: string) => void} */
+  #set(name, value) {
+    this.#change(({ params }) => {
+      const others = Object.entries(params).filter(([other]) => other !== name);
+      return { params: Object.fromEntries(value.trim() ? [...others, [name, value]] : others) };
+    });
+  }
+
+  /** @param {string} name */
+  #paintedRow(name) {
+    const reset = iconButton("cross", `Reset ${name}`, () => this.#set(name, ""));
+    const row = html("div", { class: "row param" }, html("span", {}, "Yours, in place of the model's"), reset);
+    return html("div", { class: "field set" }, html("label", {}, name), row);
+  }
+
   /** @param {Param} param */
   #paramRow({ name, comment, kind, choices, elements }) {
     const attributes = { id: `param-${name.replace(" ", "-")}`, spellcheck: "false", autocomplete: "off" };
@@ -114,11 +132,7 @@ export class Params {
       menus &&
       html("div", { class: "elements" }, ...menus.map((each, at) => html("span", {}, elements?.[at][0] ?? "", each)));
     list?.addEventListener("input", () => set(`[${menus?.map(({ value }) => value).join(", ")}]`));
-    const set = (/** @type {string} */ value) =>
-      this.#change(({ params }) => {
-        const others = Object.entries(params).filter(([other]) => other !== name);
-        return { params: Object.fromEntries(value.trim() ? [...others, [name, value]] : others) };
-      });
+    const set = (/** @type {string} */ value) => this.#set(name, value);
     field.addEventListener("input", () => set(field.value));
     const reset = iconButton("cross", `Reset ${name}`, () => set(""));
     const note = html("small", {}, ...withCode(comment));

@@ -20,7 +20,8 @@ import { walkTo } from "./walking.js";
  * @typedef {{title: string, about: string, unit: string[], hasGoal: boolean}} Caption
  */
 
-const ARROW_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+/** By direction. The diagonals are the corners of a number pad. */
+const ARROW_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "PageUp", "End", "PageDown"];
 /** A piece that is let go within this many pixels of its place is put back. */
 const PUT_BACK_PIXELS = 14;
 /** A walk takes about this long, and shows at most this many of its steps. */
@@ -162,6 +163,8 @@ export class Player {
   /** Lays out a route to a goal, or back to the start. */
   solve(isBack = false) {
     if (this.#solver.isBusy || (!isBack && this.#solveButton.hidden)) return;
+    // Enter is then for the next move, not for the button.
+    this.focus();
     this.#act((game) => {
       [this.#hinted, this.#candidates] = [undefined, []];
       return this.#solver.layOut(game, isBack);
@@ -327,6 +330,8 @@ export class Player {
       escape: () => this.#act(() => this.#candidates.length && this.#offer([], "")),
     };
     const command = commands[key.toLowerCase()];
+    const isScrolling = direction > 3 && !this.game?.position.moves.some((move) => Number(move.key) > 3);
+    if (isScrolling) return false;
     if (command) command();
     else if (direction >= 0) this.#act((game) => this.#pressArrow(game, direction));
     else if (/^[1-9]$/.test(key)) {
@@ -362,8 +367,9 @@ export class Player {
 /** Where the next move stands in the route that is laid out, and what is proved of that. @param {Game} game */
 function stepNote({ plan, history, cursor }) {
   if (!plan) return "";
-  const claim = cursor < plan.from ? "" : plan.unproved ? "not proved best" : "proved shortest";
-  const { columns } = history[cursor] ?? {};
+  const proved = plan.from ? `proved shortest from step ${thousands(plan.from + 1)}` : "proved shortest";
+  const claim = cursor < plan.from ? "" : plan.unproved ? "not proved best" : proved;
+  const { namedColumns } = history[cursor] ?? {};
   const step = `Step ${thousands(cursor + 1)} of ${thousands(history.length)}${plan.isBack ? " back" : ""}`;
-  return [step, claim, columns && `then ${columns}`].filter(Boolean).join(" · ");
+  return [step, claim, namedColumns && `then ${namedColumns}`].filter(Boolean).join(" · ");
 }

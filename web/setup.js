@@ -1,5 +1,6 @@
 // The panel in which the user enters their own position. It paints a board, or else shows what the params give.
 
+import { placeText } from "./api.js";
 import { Board } from "./board.js";
 import { button, html, thousands, withCode } from "./dom.js";
 import { Painter } from "./painter.js";
@@ -126,17 +127,15 @@ export class Setup {
     this.#problems.classList.toggle("pending", !mistakes);
     if (!mistakes) return;
     this.#messages = mistakes.map(({ message }) => message);
-    const lines = mistakes.map(({ message, place, hints }) => {
-      const where =
-        place && place.file !== "--set" && !/\.maze$|^</.test(place.file) ? `${place.file}, line ${place.line}: ` : "";
-      return html(
+    const lines = mistakes.map((mistake) =>
+      html(
         "p",
         { class: "bad" },
-        where,
-        ...withCode(message),
-        ...hints.map((hint) => html("small", {}, ...withCode(hint))),
-      );
-    });
+        placeText(mistake),
+        ...withCode(mistake.message),
+        ...mistake.hints.map((hint) => html("small", {}, ...withCode(hint))),
+      ),
+    );
     this.#problems.replaceChildren(...(lines.length ? lines : [html("p", { class: "good" }, "✓ Ready")]));
     this.#painter.markFaults(this.#messages);
   }

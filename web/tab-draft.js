@@ -1,6 +1,6 @@
-// Where this tab stores its draft. If another tab has stored its own there since, this one goes on in a copy.
+// Where this tab stores its draft. If another tab stores its own there, this one goes on in a copy.
 
-import { OPENED, loadSaved, originalOf, save } from "./drafts.js";
+import { OPENED, loadOwn, loadSaved, originalOf, save, saveOwn } from "./drafts.js";
 import { baseName } from "./files.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
@@ -21,6 +21,13 @@ export class TabDraft {
     this.#seen = this.#stored();
   }
 
+  /** The draft that this tab last stored, if another tab has since stored its own over it. */
+  get overwritten() {
+    const [own, stored] = [loadOwn(this.original.key), this.#stored()];
+    const isLost = own && stored && ![stored, JSON.stringify(this.original.draft)].includes(JSON.stringify(own));
+    return isLost ? own : undefined;
+  }
+
   /**
    * Stores a draft. If that makes a copy, `original` is then the copy.
    * @param {Draft} draft
@@ -28,14 +35,17 @@ export class TabDraft {
    */
   save(draft) {
     const stored = this.#stored();
-    const isTaken = stored !== undefined && stored !== this.#seen && stored !== JSON.stringify(draft);
+    const isNew = stored !== undefined && stored !== this.#seen;
+    const isTaken = (isNew || this.overwritten) && stored !== JSON.stringify(draft);
     if (isTaken) {
       const file = freeName(baseName(draft));
+      saveOwn(this.original.key, undefined);
       this.original = originalOf(OPENED + file, file, this.original.draft.source);
     }
     const { file } = this.original.draft;
     const trouble = save(this.original, { ...draft, file });
     this.#seen = this.#stored();
+    saveOwn(this.original.key, loadSaved(this.original.key)?.draft);
     if (trouble) return WARNINGS[trouble];
     return isTaken ? `Another tab has changed this puzzle. Both are kept: this one is now ${file}.` : undefined;
   }

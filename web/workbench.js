@@ -1,9 +1,10 @@
 // The workbench. Each change to the draft is saved and checked; a draft without mistakes is played and graphed.
 
-import { LatestRequest, fetchApi, mistakesOf, runTask } from "./api.js";
+import { LatestRequest, fetchApi, mistakesOf, placeText, runTask } from "./api.js";
 import { positionAt } from "./positions.js";
 import { button, html, iconButton, paragraphs, thousands } from "./dom.js";
 import { loadReverted, restore, saveReverted } from "./drafts.js";
+import { Design } from "./design.js";
 import { Editor } from "./editor.js";
 import { Files, baseName } from "./files.js";
 import { Gallery, hashFor } from "./gallery.js";
@@ -59,7 +60,10 @@ const setup = new Setup({
   paste: () => pasteDialog.element.showModal(),
   done: leaveSetup,
 });
-const layout = new Layout((mode) => (mode === "play" ? leaveSetup(false) : enterSetup()));
+const layout = new Layout((mode) =>
+  ({ play: () => leaveSetup(false), setup: enterSetup, design: enterDesign })[mode](),
+);
+const design = new Design(() => draft, tryLevel);
 const player = new Player();
 const graphView = new GraphView(jump);
 const report = new Report();
@@ -72,12 +76,17 @@ const rules = html("div", { id: "rules", class: "rules", popover: true });
 
 /** @param {(draft: Draft) => Partial<Draft>} changes */
 function change(changes) {
-  const [next, { key }] = [{ ...draft, ...changes(draft) }, tab.original];
+  setDraft(store({ ...draft, ...changes(draft) }));
+  checkTimer = window.setTimeout(check, DEBOUNCE_MS);
+}
+
+/** Stores a draft, and gives it with the name of its file, which is new if a copy was made. @param {Draft} next */
+function store(next) {
+  const { key } = tab.original;
   const warning = tab.save(next);
-  setDraft({ ...next, file: tab.original.draft.file });
   if (tab.original.key !== key) history.replaceState(null, "", hashFor(tab.original.key));
   if (warning) notice.show(warning);
-  checkTimer = window.setTimeout(check, DEBOUNCE_MS);
+  return { ...next, file: tab.original.draft.file };
 }
 
 /** A change to the params or the levels, which can be undone. @param {(draft: Draft) => Partial<Draft>} changes */
@@ -97,6 +106,18 @@ function enterSetup() {
   layout.setMode("setup");
   if (!playing.graph) graphRequest.cancel();
   showBoards();
+}
+
+function enterDesign() {
+  layout.setMode("design");
+  if (!playing.graph) graphRequest.cancel();
+  scrollTo(0, 0);
+}
+
+/** @param {string} text */
+function tryLevel(text) {
+  changeSettings(() => ({ params: {}, levels: { file: "a find", text }, level: 1 }));
+  leaveSetup(false);
 }
 
 /** Goes to the game, unless the position has a mistake. @param {boolean} solves */
@@ -156,6 +177,7 @@ async function checkDraft(current, signal) {
   try {
     const result = await runTask("check", current, { signal });
     if (result.params || result.levels.length) params.show(result, current);
+    design.suggest(result.params ?? []);
     if (result.isBroken) layout.openModel(true);
     else if (!result.caption && !layout.isModelOpen) layout.setMode("setup");
     showBoards();
@@ -265,7 +287,8 @@ function navigate() {
       ? `${original.draft.file} has changed since you edited it here. Revert shows the file as it is now.`
       : "",
   );
-  load(restored.draft);
+  const { overwritten } = tab;
+  load(overwritten ? store(overwritten) : restored.draft);
   if (found === NEW_MODEL) layout.openModel(true);
   if (!found) openGallery();
 }
@@ -275,6 +298,7 @@ function load(next) {
   undos = [];
   layout.setMode("play");
   setup.reset();
+  design.open(tab.original.key);
   setDraft(next);
   graphRequest.cancel();
   player.unload();
@@ -311,21 +335,28 @@ function openGallery() {
   gallery.open(library.userModels());
 }
 
-/** @type {(file: string, text: string) => void} */
-function openLevels(file, text) {
+/** Loads levels, unless none can be read. @type {(file: string, text: string) => Promise<boolean>} */
+async function openLevels(file, text) {
   // One line without a file is a level as it is typed on the command line, with `/` between its rows.
   const isTyped = !file && !text.trim().includes("\n");
   const levels = isTyped
     ? { file, text: text.replace(/^\n+|\n+$/g, ""), isTyped }
     : { file: file || "pasted text", text };
-  changeSettings((old) => ({ levels, level: 1, params: params.withoutPosition(old) }));
+  const changes = (/** @type {Draft} */ old) => ({ levels, level: 1, params: params.withoutPosition(old) });
+  const opener = tab;
+  // The check that follows the change reports whatever makes this fail.
+  const result = await runTask("check", { ...draft, ...changes(draft) }).catch(() => undefined);
+  if (tab !== opener) return false;
+  const [mistake] = result?.isUnreadable ? result.mistakes : [];
+  notice.show(mistake ? `That cannot be read, so the position stays. ${placeText(mistake)}${mistake.message}` : "");
+  if (!mistake) changeSettings(changes);
+  return !mistake;
 }
 
-/** @type {(file: string, text: string) => void} */
-function openPasted(file, text) {
+/** @type {(file: string, text: string) => Promise<void>} */
+async function openPasted(file, text) {
   if (/\.maze$/i.test(file)) return openModel(file, text);
-  openLevels(file, text);
-  enterSetup();
+  if (await openLevels(file, text)) enterSetup();
 }
 
 /** @type {(file: string, source: string) => void} */
@@ -357,6 +388,7 @@ document.body.append(
     html(
       "nav",
       { class: "row files" },
+      layout.designButton,
       html("button", { type: "button", popovertarget: "rules" }, "Rules"),
       button("Open…", () => files.pick(".maze,.txt", openModel), { title: "Open a .maze file" }),
       button("Download", () => files.saveModel(draft), { title: "Save the model and its values as a .maze file" }),
@@ -385,6 +417,7 @@ document.body.append(
     ),
     player.element,
     setup.element,
+    design.element,
     html("div", { class: "column graph-column" }, params.element, graphView.element, report.element),
   ),
   gallery.element,
@@ -392,5 +425,6 @@ document.body.append(
   rules,
 );
 addEventListener("hashchange", navigate);
+addEventListener("storage", () => tab.overwritten && change(() => ({})));
 navigate();
 if (start.trouble) notice.show(start.trouble);

@@ -12,9 +12,9 @@ pub(super) struct Destination {
     /// The file to write; its extension chooses the format [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The pixels of a PNG for each pixel of the SVG
+    /// The pixels of a PNG or a GIF for each pixel of the SVG
     #[arg(long, value_name = "N", default_value = "2", value_parser = |text: &str| number_between(text, 0.1, 16.0))]
-    scale: f64,
+    pub scale: f64,
 }
 
 /// Parses a number from `min` to `max`.

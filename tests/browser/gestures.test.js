@@ -246,3 +246,12 @@ test("the keyboard alone solves, follows and goes back", async () => {
   await hasPlayed(page, "D R D U");
   await close();
 });
+
+scenario("after a detour, the claim says from where it holds, and Enter makes the move", "tiles", async (page) => {
+  await page.locator(".player .stage").press("1");
+  await shows(page, ".count", /^1 move$/);
+  await press(page, "Solve");
+  await shows(page, ".next", "proved shortest from step 2");
+  await page.keyboard.press("Enter");
+  await shows(page, ".count", /^2 moves$/);
+});

@@ -67,7 +67,7 @@ scenario("a warehouse is cleared, resized and painted, and says what is wrong me
 scenario("each drag draws a car, and one that is drawn over goes whole", "rush-hour", async (page) => {
   await press(page, "Set up");
   await press(page, "Clear");
-  await paint(page, "New: a car", "a3 b3", "a6 c6", "d2 d4", "c5 c6");
+  await paint(page, "New: a car; A is the red one", "a3 b3", "a6 c6", "d2 d4", "c5 c6");
   await paint(page, "Move", "d2 e1");
   await holds(page, "....C./....C./AA..C./....../..D.../..D...");
   await solves(page, "takes 2 moves");
@@ -161,10 +161,39 @@ scenario("pasted text is read as the command reads it, and can be undone", "soko
   await paste("#####/#.$@#/#####");
   await holds(page, "#####/#.$@#/#####");
   await paste(`#####/#?$@#/#####`);
-  await shows(page, ".problems", /^(?!.*no file).*\?/);
-  await press(page, "Undo");
+  await shows(page, ".notice", /^That cannot be read(?!.*no file).*\?/);
+  await holds(page, "#####/#.$@#/#####");
   await press(page, "Undo");
   await solves(page, "takes 2 moves");
+});
+
+scenario("a pasted maze of blocks is painted with blocks, until its painting is reset", "maze", async (page) => {
+  await press(page, "Set up");
+  await press(page, "Paste…");
+  await page.getByLabel("The position").fill("#####/#S..#/#.#.#/#..G#/#####");
+  await press(page, "Read it");
+  await holds(page, "#####/#S..#/#.#.#/#..G#/#####");
+  assert.equal(await page.getByRole("button", { name: "Thin wall" }).count(), 0);
+  await paint(page, "wall", "c2");
+  await holds(page, "#####/#S#.#/#.#.#/#..G#/#####");
+  await press(page, "Reset board");
+  await holds(page, "#####/#S..#/#.#.#/#..G#/#####");
+});
+
+scenario("lamps at the edge are no wall", "lights-out", async (page) => {
+  await press(page, "Set up");
+  await press(page, "Clear");
+  await holds(page, ".".repeat(25));
+});
+
+scenario("a file that is opened again keeps its painting", "new:", async (page) => {
+  await upload(page, "Open…", "floes.maze", Buffer.from(FLOES));
+  await shows(page, "h1", "Floes");
+  await press(page, "Set up");
+  await paint(page, "the fish", "a4");
+  await upload(page, "Open…", "floes.maze", Buffer.from(FLOES));
+  await page.reload();
+  await shows(page, ".problems", "there are 2 fish");
 });
 
 scenario("a picture of a maze is dropped on the page, and a text is pasted there", "maze", async (page) => {

@@ -83,6 +83,23 @@ scenario("two tabs that edit one model both keep their edit", "new:", async (pag
   assert.ok(page.url().endsWith("#new:"));
 });
 
+scenario("a tab whose edit a later tab builds on keeps its own, even if it was away", "new:", async (page) => {
+  const source = await editorOf(page).inputValue();
+  await editorOf(page).fill(source.replace("My maze", "First"));
+  await shows(page, "h1", "First");
+  const other = await secondTab(page);
+  await page.goto("about:blank");
+  await editorOf(other).fill(source.replace("My maze", "Second"));
+  await shows(other, "h1", "Second");
+  await page.goto(other.url());
+  await shows(page, "h1", "First");
+  await shows(page, ".notice", "this one is now new (2).maze");
+  await editorOf(await secondTab(page)).fill(source.replace("My maze", "Third"));
+  await shows(page, ".notice", "this one is now new (3).maze");
+  await page.reload();
+  await shows(page, "h1", "First");
+});
+
 scenario("a revert can be undone, even after a reload", "cast-disk", async (page) => {
   const source = await editorOf(page).inputValue();
   await editorOf(page).fill(`${source}# mine\n`);

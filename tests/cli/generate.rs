@@ -240,3 +240,27 @@ fn an_observer_sees_the_best_find_and_can_cancel() {
     assert_eq!(last.best_score, last.best_length.map(|length| length as i64));
     assert!(last.done <= generated.candidates.tried && generated.finds[0].score.unwrap() <= last.best_score.unwrap());
 }
+
+#[test]
+fn memoized_moves_give_the_same_search_as_loaded_ones() {
+    let rooms = |param: &str, condition: &str| {
+        format!(
+            "type Room = 0..5\nparam doors{param}\nvar room: Room = 0\nvar came: Room = 0
+            move go(to: Room) {{ require {condition} and to != came; came = room; room = to }}\ngoal room == 5"
+        )
+    };
+    for (model, vary) in [
+        (rooms(": array[Room] of set of Room = [{1}, {2}, {3}, {4}, {5}, {0}]", "to in doors[room]"), "doors"),
+        (rooms(": array[Room] of 1..3 = [1, 1, 1, 1, 1, 1]", "abs(to - room) == doors[room]"), "doors"),
+        (rooms(" = [1, 1, 1, 1, 1, 1]", "abs(to - room) == doors[doors[room]]"), "doors=1..3"),
+        (rooms(": list[6] of 1..3 = [1, 1, 1, 1, 1, 1]", "abs(to - room) == doors[room]"), "doors"),
+    ] {
+        // A condition on the params needs each candidate to be loaded.
+        let [memoized, loaded] = ["", " --where len(doors)==6"].map(|more| {
+            let line = format!("--vary {vary} --where count==1 --maximize length --keep 5 --seed 1 --tries 600 --json");
+            let run = on(&model, &(line + more)).exits(0);
+            (run.out, run.err.lines().filter(|line| line.starts_with("skipped")).collect::<String>())
+        });
+        assert_eq!(memoized, loaded, "{model}");
+    }
+}

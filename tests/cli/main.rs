@@ -2,6 +2,7 @@
 
 mod analyze;
 mod architecture;
+mod books;
 mod cluster;
 mod collections;
 mod cube;
@@ -31,4 +32,5 @@ mod serve;
 mod solve;
 mod terminal;
 mod tie_break;
+mod varied;
 mod verify;

@@ -107,6 +107,10 @@ fn logic_mazes() {
     assert_eq!(solves(&["alice", "S→ +→ . -2 / . . . G"], 3), "R R D");
     assert_eq!(solves(&["no-left-turn", "##G##/S..../##.#./##..."], 11), "RRRRDDLLUUU");
     assert_eq!(solves(&["tilt", "+-+-+-+/|S  | |/+ + + +/|  G  |/+ +-+ +/|     |/+-+-+-+"], 2), "RD");
+    assert_eq!(solves(&["beeline", " B F/. . ./ . H"], 3), "R L DR");
+    // Round one corner: the short way is by the right of b1.
+    assert_eq!(solves(&["switchback", "S.G/..."], 2), "RR");
+    assert_eq!(solves(&["switchback", "SLG/..."], 4), "DRRU");
     // The ball rolls over the goal, but never stops there.
     unmaze(&["solve", "tilt", TILT]).exits(1);
 }
@@ -206,7 +210,15 @@ fn planks_count_only_when_laid_and_never_cross() {
 #[test]
 fn actions_slices_and_filters_compile_to_what_the_evaluator_does() {
     let topspin = ["topspin", "--set", "order=[2, 1, 3, 4, 5, 6]"];
-    for level in [&["lunar-lockout"][..], &["lights-out", "***/***/***"], &topspin, SMALL_INGLENOOK, &["planks"]] {
+    for level in [
+        &["lunar-lockout"][..],
+        &["beeline"],
+        &["switchback"],
+        &["lights-out", "***/***/***"],
+        &topspin,
+        SMALL_INGLENOOK,
+        &["planks"],
+    ] {
         let [native, evaluated] = ["native", "evaluator"]
             .map(|engine| unmaze(&[&["explore", "--json", "-v", "--engine", engine], level].concat()).exits(0));
         assert_eq!(native.json()["layers"], evaluated.json()["layers"], "{level:?}");
@@ -216,7 +228,7 @@ fn actions_slices_and_filters_compile_to_what_the_evaluator_does() {
 
 #[test]
 fn default_levels_are_solved_and_verified() {
-    let puzzles = "alice calculator freecell maze no-left-turn number-maze pocket-cube rewrite ricochet-robots \
+    let puzzles = "alice beeline switchback calculator freecell maze no-left-turn number-maze pocket-cube rewrite ricochet-robots \
         rolling-block rolling-die rook-jumping rush-hour sokoban theseus tilt water-sort year-maze";
     for puzzle in puzzles.split_whitespace() {
         let found = answer(&["solve", puzzle]);

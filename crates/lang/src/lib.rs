@@ -27,7 +27,9 @@ pub mod tree;
 mod types;
 mod view;
 
-pub use data::{DIRECTIONS, Grid, GridShape, Legend, LegendEntry, Style, Symbols, Texts, Value};
+pub use data::{
+    DIRECTIONS, Grid, GridShape, HOLE, Isometry, Legend, LegendEntry, Style, Symbols, Texts, Tiling, Value,
+};
 pub use diagnostic::{Diagnostic, Origin, Span, closest};
 pub use eval::apply;
 pub use model::{Model, MoveOutcome};

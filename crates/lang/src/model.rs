@@ -1,7 +1,7 @@
 //! A checked model and the queries on it.
 
 use crate::check::{self, Checked};
-use crate::data::{Texts, Value};
+use crate::data::{Texts, Tiling, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{EvalError, Evaluator, check_permutations, find_duplicate};
 use crate::setting::Setting;
@@ -63,6 +63,12 @@ impl Model {
     /// The value of each of [`Rules::constants`].
     pub fn values(&self) -> &[Value] {
         &self.values
+    }
+
+    /// The form of the cells of its grids.
+    pub fn tiling(&self) -> Tiling {
+        let tiling = |value: &Value| if let Value::Grid(grid) = value { Some(grid.shape.tiling) } else { None };
+        self.values.iter().find_map(tiling).unwrap_or_default()
     }
 
     /// The initial state.

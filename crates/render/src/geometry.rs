@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
+use unmaze_lang::{DIRECTIONS, Tiling};
 
 /// The side of a grid's cell.
 pub const CELL: f64 = 100.0;
@@ -37,6 +38,19 @@ impl Point {
     /// A cell's centre. That of the top left cell is `[100, 100]`, since the language counts rows from 1.
     pub fn of_cell((row, column): Cell) -> Point {
         Point::new((column + 1) as f64, (row + 1) as f64) * CELL
+    }
+
+    /// The centre of a cell of any form.
+    pub fn of_tile(tiling: Tiling, cell: Cell) -> Point {
+        let [x, y] = tiling.centre(cell);
+        Point::new(x + 1.0, y + 1.0) * CELL
+    }
+
+    /// The unit vector of a position in [`DIRECTIONS`].
+    pub(crate) fn heading(tiling: Tiling, direction: usize) -> Point {
+        let (_, rows, columns) = DIRECTIONS[direction];
+        let steepness = if tiling == Tiling::Squares { 1.0 } else { 3f64.sqrt() };
+        Point::new(columns as f64, rows as f64 * steepness).normalized()
     }
 
     pub(crate) fn polar(radius: f64, degrees: f64) -> Point {
@@ -122,8 +136,14 @@ impl Bounds {
         Bounds { min: centre - size * 0.5, max: centre + size * 0.5 }
     }
 
-    pub(crate) fn of_cell(cell: Cell) -> Bounds {
-        Bounds::centred(Point::of_cell(cell), Point::new(CELL, CELL))
+    /// A cell's share of the board: a box about its centre that overlaps no other's.
+    pub(crate) fn of_tile(tiling: Tiling, cell: Cell) -> Bounds {
+        let (width, height) = match tiling {
+            Tiling::Squares => (1.0, 1.0),
+            Tiling::Hexes => (1.0, 0.86),
+            Tiling::Triangles { .. } => (0.86, 1.0),
+        };
+        Bounds::centred(Point::of_tile(tiling, cell), Point::new(width, height) * CELL)
     }
 
     /// The smallest box that holds every point.

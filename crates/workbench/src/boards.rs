@@ -3,13 +3,16 @@
 
 use crate::draft::ParsedDraft;
 use crate::painting::{MAX_CELLS, Painting};
-use crate::palette::{Group, Palette, Usage};
+use crate::palette::{Group, Palette, Usage, is_empty_mark};
 use crate::positions::{PositionTable, css};
 use serde::Serialize;
+use std::cmp::Reverse;
 use unmaze_core::text::clean;
 use unmaze_core::{Puzzle, Rules};
 use unmaze_lang::{Model, Style, Value};
 use unmaze_render::{Cell, Colour, Scene, SceneBuilder, Swatch};
+
+const MAX_SAMPLED_CELLS: usize = 8;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +28,9 @@ pub struct Board {
     sole: Vec<Vec<String>>,
     /// Where the board has a fixed form, as a cube's net has: the cells that are no part of it.
     gaps: Option<Vec<usize>>,
-    takes_walls: bool,
+
+    /// The word before its drawing.
+    style: &'static str,
 }
 
 #[derive(Serialize)]
@@ -64,11 +69,19 @@ impl Sample {
     }
 
     fn swatch(&self, symbol: &str) -> Option<Swatch> {
-        let (scene, cell) = (self.scene.as_ref()?, self.cell(self.painting.find(symbol).next()?));
+        let scene = self.scene.as_ref()?;
+        let cells: Vec<usize> = self.painting.find(symbol).take(MAX_SAMPLED_CELLS).collect();
+        cells.first()?;
         let is_on_board = scene.grid.as_ref().is_some_and(|grid| {
             (grid.shape.width, grid.shape.area()) == (self.painting.width as i64, self.painting.cells.len() as i64)
         });
-        if is_on_board { Some(scene.swatch(cell)) } else { scene.colour_labelled(symbol).map(Swatch::tile) }
+        if !is_on_board {
+            return scene.colour_labelled(symbol).map(Swatch::tile);
+        }
+        // A player may stand on any one cell, so the commonest look counts.
+        let seen: Vec<Swatch> = cells.into_iter().map(|cell| scene.swatch(self.cell(cell))).collect();
+        let rank = |swatch: &&Swatch| (Reverse(seen.iter().filter(|it| it.looks_same(swatch)).count()), swatch.0.len());
+        seen.iter().min_by_key(rank).cloned()
     }
 }
 
@@ -98,7 +111,7 @@ pub fn boards(draft: &ParsedDraft) -> Vec<Board> {
         };
         let legend = syntax.legend(name).map(AsRef::as_ref);
         let Palette { groups, blank, is_open } = Palette::new(style, legend, &own.painting, &current.painting);
-        let drawn = vec![Swatch::default(), own.swatch(&blank).unwrap_or_default()];
+        let drawn = vec![Swatch::default(), own.swatch(&blank).filter(|_| is_empty_mark(&blank)).unwrap_or_default()];
         let mut swatches = Swatches { samples: [&own, &current], builder: &builder, blank: &blank, drawn };
         let groups = groups.into_iter().map(|group| swatches.brushes(group)).collect();
         let sole = syntax.sole_symbols(name).into_iter().map(|symbols| symbols.chars().map(String::from).collect());
@@ -106,7 +119,7 @@ pub fn boards(draft: &ParsedDraft) -> Vec<Board> {
             let wider = own.painting.widened().drawing(style, legend);
             wider.is_ok_and(|wider| defaults.clone().set(name, wider).model().is_ok())
         };
-        let (gaps, takes_walls) = (own.gaps().filter(|_| !can_grow()), style == Style::Maze);
+        let gaps = own.gaps().filter(|_| !style.has_holes() && !can_grow());
         Some(Board {
             name: name.to_owned(),
             painting: given,
@@ -115,7 +128,8 @@ pub fn boards(draft: &ParsedDraft) -> Vec<Board> {
             is_open,
             sole: sole.collect(),
             gaps,
-            takes_walls,
+
+            style: style.name(),
         })
     };
     defaults.syntax().params().filter_map(board).collect()
@@ -149,7 +163,9 @@ impl Swatches<'_> {
     fn swatch(&mut self, symbol: &str, group: &Group) -> Swatch {
         let (is_class, named) = (group.shown.len() + group.spare.len() > 1, Colour::named(&group.meaning));
         match self.samples.iter().find_map(|sample| sample.swatch(symbol)) {
-            _ if symbol == self.blank => Swatch::default(),
+            _ if symbol == self.blank && is_empty_mark(symbol) => Swatch::default(),
+            // A space that is not the blank is a hole in the board.
+            _ if symbol == " " => Swatch::default().labelled("×"),
             Some(seen) if group.usage == Usage::Piece => seen.colour().map_or(seen, Swatch::tile).labelled(symbol),
             Some(seen) if is_class || named.is_some() || self.drawn.iter().any(|it| it.looks_same(&seen)) => {
                 seen.labelled(symbol)
@@ -193,6 +209,7 @@ mod tests {
         assert_eq!(palette("rush-hour"), r#""." Paint(.) Paint(x) Piece()"#);
         assert_eq!(palette("tiles"), r#""0" Paint(0) Token(12345678)"#);
         assert_eq!(palette("rubiks-cube"), r#""." Paint(.) Paint(URFDLB) Paint()"#);
+        assert_eq!(palette("rook-jumping"), r#""3" Paint(0) Paint(3142)"#);
         assert_eq!(palette("lunar-lockout"), r#""." Paint(.) Paint(X) Token()"#);
     }
 
@@ -212,7 +229,7 @@ mod tests {
 
     #[test]
     fn a_painting_that_is_damaged_or_of_a_later_version_is_a_mistake() {
-        for (version, width, cell) in [(2, 1, "a"), (1, 0, "a"), (1, 2, "a"), (1, 1, "a b")] {
+        for (version, width, cell) in [(1, 1, "ab"), (2, 1, "a"), (1, 0, "a"), (1, 2, "a"), (1, 1, "a b")] {
             let mut painted = draft("param b = grid \"a\"\nvar n = 0");
             let json = serde_json::json!({"version": version, "width": width, "cells": [cell], "walls": []});
             painted.params.insert("b".to_owned(), json);

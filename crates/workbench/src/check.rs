@@ -23,6 +23,8 @@ pub struct CheckResult {
     params: Option<Vec<ParamControl>>,
     /// Whether the model has a mistake whatever its params are.
     is_broken: bool,
+    /// Whether the levels hold nothing that could be shown and mended.
+    is_unreadable: bool,
     takes_levels: bool,
     /// The title of each level.
     levels: Vec<Option<String>>,
@@ -63,11 +65,20 @@ pub fn check(draft: &ParsedDraft) -> (CheckResult, Option<Puzzle>) {
         caption: puzzle.as_ref().ok().map(Caption::new),
         mistakes,
         is_broken: params.is_none(),
+        is_unreadable: params.is_some() && puzzle.is_err() && is_unreadable(draft),
         params,
         takes_levels: syntax.level_format().is_some() || syntax.params().any(|(_, style)| style.is_some()),
         levels: draft.levels.iter().flatten().map(title).collect(),
     };
     (result, puzzle.ok())
+}
+
+fn is_unreadable(draft: &ParsedDraft) -> bool {
+    let lacks_board = |rules: Rules| {
+        let mut drawn = rules.syntax().params().filter(|(_, style)| style.is_some());
+        drawn.next().is_some_and(|(name, _)| Model::param_alone(rules.syntax(), rules.settings(), name).is_none())
+    };
+    draft.levels.iter().flatten().count() < 2 && draft.rules().map_or(true, lacks_board)
 }
 
 fn controls(rules: &Rules, model: &Model) -> Vec<ParamControl> {

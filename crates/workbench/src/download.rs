@@ -1,8 +1,9 @@
 //! A model's text with the chosen values written into it, so that the file solves as the page does.
 
+use crate::painting::Painting;
 use std::collections::BTreeMap;
-use unmaze_core::{Error, Puzzle, Result, Rules, written_params};
-use unmaze_lang::{Model, Setting, Style};
+use unmaze_core::{Error, Puzzle, Result, Rules, params, written_params};
+use unmaze_lang::{Model, Setting, Style, Type, Value};
 
 /// Only the values that a control or a level gives are replaced. Comments and all else stay as they are.
 pub fn source_with_values(puzzle: &Puzzle) -> Result<String> {
@@ -15,7 +16,10 @@ pub fn source_with_values(puzzle: &Puzzle) -> Result<String> {
             None if syntax.params().any(|param| param == (name, Some(Style::Graph))) => {
                 Some((syntax.initializer(name)?, graph_literal(value)))
             }
-            None => Some((syntax.initializer(name)?, values.iter().find(|it| it.name == *name)?.value.clone())),
+            None => {
+                let plain = || Some(values.iter().find(|it| it.name == *name)?.value.clone());
+                Some((syntax.initializer(name)?, literal_with_blank_edge(puzzle, name).or_else(plain)?))
+            }
         })
         .collect();
     let mut source = syntax.source().to_owned();
@@ -28,6 +32,15 @@ pub fn source_with_values(puzzle: &Puzzle) -> Result<String> {
         Ok(written) if written_params(&written) == values && start(&written) == start(model) => Ok(source),
         _ => Err(Error::input("the values of the controls cannot be written into the model; give its params types")),
     }
+}
+
+/// A plain drawing would lose a blank row or column at its edge, and the cells would get other names.
+fn literal_with_blank_edge(puzzle: &Puzzle, name: &str) -> Option<String> {
+    let (model, legend) = (puzzle.model(), puzzle.rules().syntax().legend(name));
+    let (param, value) = params(model).into_iter().find(|(param, _)| param.name == name)?;
+    let (Value::Grid(grid), Type::Grid(Style::Grid, _)) = (value, &param.ty) else { return None };
+    let painting = Some(Painting::new(grid, Style::Grid, &model.texts)).filter(Painting::has_blank_edge)?;
+    Some(format!("grid \"\"\"\n{}\"\"\"", painting.drawing(Style::Grid, legend.map(AsRef::as_ref)).ok()?))
 }
 
 /// A graph's value is a record that no longer says how it was drawn, so the setting's own text is used.
@@ -78,6 +91,13 @@ mod tests {
             .map(|rules| rules.model().unwrap());
         assert_eq!(new.describe(new.start()), old.describe(old.start()));
         assert!(source.contains("##@") && !rules.syntax().source().contains("##@"), "{source}");
+    }
+
+    #[test]
+    fn a_board_keeps_its_blank_edges() {
+        let rules = Rules::bundled("peg-solitaire").unwrap().set("board", " , , , , ,\n ,o,o,., ,\n , , , , ,\n");
+        let model = Rules::parse("b.maze", &written(&rules).unwrap()).unwrap().model().unwrap();
+        assert_eq!(model.describe(model.start()), "pegs = {b2, c2}");
     }
 
     #[test]

@@ -60,6 +60,7 @@ pub(crate) struct ParsedDraft {
     pub with_params: Rules,
     pub levels: Result<Vec<Level>>,
     level_index: usize,
+    is_painted: bool,
 }
 
 impl Draft {
@@ -89,13 +90,23 @@ impl Draft {
             Some(file) => rules.chosen_levels(file.source(), None),
             None => Ok(Vec::new()),
         };
-        Ok(ParsedDraft { defaults, with_params: rules, levels, level_index: self.level.saturating_sub(1) as usize })
+        let (level_index, is_painted) =
+            (self.level.saturating_sub(1) as usize, self.params.values().any(Value::is_object));
+        Ok(ParsedDraft { defaults, with_params: rules, levels, level_index, is_painted })
     }
 }
 
 impl ParsedDraft {
     /// The model with the draft's params and its level.
     pub fn rules(&self) -> Result<Rules> {
+        match self.with_level() {
+            // A painting takes the place of a level that cannot be read.
+            Err(_) if self.is_painted => Ok(self.with_params.clone()),
+            rules => rules,
+        }
+    }
+
+    fn with_level(&self) -> Result<Rules> {
         let levels = self.levels.as_ref().map_err(Error::clone)?;
         match levels.get(self.level_index).or(levels.last()) {
             Some(level) => self.with_params.with_level(level),

@@ -1,4 +1,4 @@
-//! A puzzle as one web page, which plays offline. `web/exported.js` runs it.
+//! A puzzle, or a collection, as one web page, which plays offline. `web/exported.js` runs it.
 //!
 //! The page has no rules in it. It holds every state: its picture, its moves, and the hint that a search proved.
 
@@ -19,6 +19,7 @@ use unmaze_web as assets;
 const MAX_STATES: u64 = 100_000;
 /// About the largest attachment that mail will carry.
 const MAX_BYTES: usize = 20 << 20;
+const MAX_COLLECTION_BYTES: usize = 200 << 20;
 const STATES_PER_PROGRESS_REPORT: u32 = 128;
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
     img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
@@ -52,14 +53,45 @@ struct PageData {
 
 /// The HTML of a page that plays `puzzle`.
 pub fn export(puzzle: &Puzzle, limits: &Limits) -> Result<String, ExportError> {
-    let scope = limits.scope();
-    let _entered = scope.enter();
-    let graph = complete_graph(puzzle, limits)?;
-    let data = page_data(&graph, limits, &scope)?;
-    // The JSON, its escaped form and the page are held at once.
-    let bytes = data.positions.bytes() + data.links.bytes();
-    unmaze_limits::reserve(3 * bytes).map_err(ExportError::Stopped)?;
-    Ok(html(puzzle.title(), &data))
+    let mut page = Page::default();
+    page.add(puzzle, None, limits)?;
+    Ok(page.html(puzzle.title()))
+}
+
+/// A page that plays some levels, and remembers which are solved.
+#[derive(Default)]
+pub struct Page {
+    /// An element for each, which the page reads only when it is played.
+    levels: String,
+}
+
+impl Page {
+    /// Adds a level, with every one of its states.
+    pub fn add(&mut self, puzzle: &Puzzle, title: Option<&str>, limits: &Limits) -> Result<(), ExportError> {
+        let scope = limits.scope();
+        let _entered = scope.enter();
+        let graph = complete_graph(puzzle, limits)?;
+        let data = page_data(&graph, limits, &scope)?;
+        // The JSON, its escaped form and the page are held at once.
+        unmaze_limits::reserve(3 * (data.positions.bytes() + data.links.bytes())).map_err(ExportError::Stopped)?;
+        // With no `<` in it, the data cannot end its element.
+        let json = serde_json::to_string(&data).expect("every map has strings for keys").replace('<', "\\u003c");
+        let title = title.map_or(String::new(), |title| format!(r#" data-title="{}""#, svg::escape(title)));
+        self.levels += &format!("<script type=\"application/json\" class=\"level\"{title}>{json}</script>\n");
+        if self.levels.len() > MAX_COLLECTION_BYTES {
+            let error = Error::input(format!(
+                "these levels take more than the limit of {} for a page",
+                size(MAX_COLLECTION_BYTES as u64)
+            ));
+            return Err(ExportError::TooLarge(error.hint("choose some with `--level`")));
+        }
+        Ok(())
+    }
+
+    /// The HTML.
+    pub fn html(&self, title: &str) -> String {
+        html(title, &self.levels)
+    }
 }
 
 fn complete_graph(puzzle: &Puzzle, limits: &Limits) -> Result<StateGraph, ExportError> {
@@ -132,10 +164,8 @@ fn too_large(puzzle: &Puzzle, reason: &str) -> ExportError {
     ExportError::TooLarge(error)
 }
 
-fn html(title: &str, data: &PageData) -> String {
+fn html(title: &str, levels: &str) -> String {
     let title = svg::escape(title);
-    // With no `<` in it, the data cannot end its element.
-    let data = serde_json::to_string(data).expect("every map has strings for keys").replace('<', "\\u003c");
     let (style, script) =
         (assets::bundle(&[assets::PLAYER_STYLE]), assets::bundle(&[assets::PLAYER, assets::EXPORTED]));
     format!(
@@ -150,8 +180,7 @@ fn html(title: &str, data: &PageData) -> String {
 {style}</style>
 <body class="exported">
 <noscript>This puzzle needs JavaScript.</noscript>
-<script type="application/json" id="puzzle">{data}</script>
-<script type="module">
+{levels}<script type="module">
 {script}</script>
 </html>
 "#

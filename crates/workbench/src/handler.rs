@@ -1,7 +1,9 @@
 //! Dispatches a request to its task.
 
 use crate::boards::boards;
+use crate::book::book;
 use crate::check::check;
+use crate::design::design;
 use crate::download::source_with_values;
 use crate::draft::Draft;
 use crate::export::{ExportError, export};
@@ -11,7 +13,7 @@ use crate::reply::Reply;
 use crate::report::Report;
 use crate::request::{Request, Task};
 use std::time::Duration;
-use unmaze_core::{Error, Limits, PROOF_TIME, Puzzle, Result};
+use unmaze_core::{Error, Limits, PROOF_TIME, Result};
 
 /// Handles requests, one at a time.
 #[derive(Default)]
@@ -23,7 +25,7 @@ pub struct Handler {
 impl Handler {
     /// Runs a request within `limits`, whose observer is told of progress and may cancel it.
     pub fn handle(&mut self, request: Request, limits: &Limits) -> Result<Reply> {
-        let Request { task, draft, route, proof_ms } = request;
+        let Request { task, draft, route, proof_ms, design: design_options, book: book_options } = request;
         let proof_time = proof_ms.map_or(PROOF_TIME, Duration::from_millis);
         Ok(match task {
             Task::Check => {
@@ -41,7 +43,9 @@ impl Handler {
             Task::Graph => Reply::Graph(GraphLayout::new(&self.game(draft, &route)?.puzzle, limits)?.into()),
             Task::Analyze => Reply::Analyze(Report::new(&self.game(draft, &route)?.puzzle.analyze(limits)?)),
             Task::Source => Reply::Source(source_with_values(&self.game(draft, &route)?.puzzle)?),
-            Task::Page => Reply::Page(page(&self.game(draft, &route)?.puzzle, limits)?),
+            Task::Page => Reply::Page(export(&self.game(draft, &route)?.puzzle, limits).map_err(in_words)?),
+            Task::Generate => Reply::Generate(design(&self.game(draft, &route)?.puzzle, design_options, limits)?),
+            Task::Book => Reply::Book(book(&draft.parse()?, &book_options, limits).map_err(in_words)?),
         })
     }
 
@@ -58,11 +62,11 @@ impl Handler {
     }
 }
 
-fn page(puzzle: &Puzzle, limits: &Limits) -> Result<String> {
-    export(puzzle, limits).map_err(|error| match error {
+fn in_words(error: ExportError) -> Error {
+    match error {
         ExportError::Failed(error) | ExportError::TooLarge(error) => error,
         ExportError::Stopped(limit) => Error::input(format!("there is no page: the search {}", stop_reason(limit))),
-    })
+    }
 }
 
 #[cfg(test)]
@@ -87,7 +91,14 @@ mod tests {
 
     fn cancelled(task: Task, source: &str) -> Result<Reply> {
         let draft = Draft { source: source.into(), ..Draft::default() };
-        let request = Request { task, draft, route: Vec::new(), proof_ms: None };
+        let request = Request {
+            task,
+            draft,
+            route: Vec::new(),
+            proof_ms: None,
+            design: Default::default(),
+            book: Default::default(),
+        };
         let limits = Limits { observer: Some(Arc::new(CancelAtFirstProgress::default())), ..Limits::default() };
         Handler::default().handle(request, &limits)
     }

@@ -17,8 +17,10 @@
 //! This crate is a part of `unmaze`, and its interface changes with it.
 
 mod boards;
+mod book;
 mod caption;
 mod check;
+mod design;
 mod download;
 mod draft;
 mod export;
@@ -38,7 +40,7 @@ mod start;
 mod walks;
 
 pub use draft::{Draft, LevelFile};
-pub use export::{ExportError, export};
+pub use export::{ExportError, Page, export};
 pub use handler::Handler;
 pub use reply::{Message, Reply};
 pub use request::{Request, Task};

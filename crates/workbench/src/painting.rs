@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use unmaze_core::{Error, Result};
-use unmaze_lang::{Grid, GridShape, Legend, Style, Texts};
+use unmaze_lang::{Grid, GridShape, Legend, Style, Texts, Tiling};
 
 /// Browsers store paintings, so a change to their form needs a new version.
 const VERSION: u32 = 1;
@@ -43,16 +43,36 @@ impl Painting {
         }
         // With commas, no blank can be taken for a gap or an indent.
         let has_commas = style == Style::Grid && legend.is_some_and(|legend| !legend.lists(","));
+        let takes_words = has_commas || matches!(style, Style::Numbers | Style::Words);
+        if let Some(cell) = self.cells.iter().find(|cell| !takes_words && cell.chars().count() > 1) {
+            return Err(Error::input(format!("`{cell}` cannot stand in a cell, which holds one character")));
+        }
         let rows = if has_commas {
             self.cells.chunks(self.width).map(|row| row.join(",") + ",").collect()
         } else {
             let texts = Texts::default();
-            let shape = GridShape { width: self.width as i64, height: (self.cells.len() / self.width) as i64 };
+            let shape = GridShape {
+                width: self.width as i64,
+                height: (self.cells.len() / self.width) as i64,
+                tiling: Tiling::Squares,
+            };
             let symbols = self.cells.iter().map(|cell| texts.key(cell)).collect();
             let style = if style == Style::Numbers { Style::Words } else { style };
             Grid { shape, symbols, walls: self.walls.clone() }.rows(style, &texts)
         };
         Ok(rows.join("\n") + "\n")
+    }
+
+    /// Whether a whole row or column at its edge is blank.
+    pub fn has_blank_edge(&self) -> bool {
+        let (width, count) = (self.width, self.cells.len());
+        let edges = [
+            (0..width).step_by(1),
+            (count - width..count).step_by(1),
+            (0..count).step_by(width),
+            (width - 1..count).step_by(width),
+        ];
+        edges.into_iter().any(|mut edge| edge.all(|cell| self.cells[cell] == " "))
     }
 
     /// The numbers of the cells that hold `symbol`.

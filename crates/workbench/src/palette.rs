@@ -40,6 +40,11 @@ pub struct Palette {
     pub is_open: bool,
 }
 
+/// Whether a symbol commonly stands for nothing.
+pub fn is_empty_mark(symbol: &str) -> bool {
+    BLANKS.contains(&symbol)
+}
+
 fn distinct<'a>(symbols: impl IntoIterator<Item = &'a String>) -> Vec<String> {
     let mut seen = HashSet::new();
     symbols.into_iter().filter(|symbol| seen.insert(*symbol)).cloned().collect()
@@ -93,7 +98,8 @@ impl Palette {
         let implied = implied_legend(style, own);
         let legend = legend.unwrap_or(&implied);
         let (mut groups, mut first) = (Vec::new(), 0);
-        let (on_own, on_current) = (distinct(&own.cells), distinct(&current.cells));
+        let is_cell = |symbol: &&String| !style.has_holes() || *symbol != " ";
+        let [on_own, on_current] = [own, current].map(|it| distinct(it.cells.iter().filter(is_cell)));
         for entries in legend.entries.chunk_by(|a, b| a.meaning == b.meaning) {
             let positions = first..first + entries.len();
             first = positions.end;
@@ -120,10 +126,21 @@ impl Palette {
             let spare = all.into_iter().filter(|symbol| !shown.contains(symbol)).collect();
             groups.push(Group { meaning: entries[0].meaning.clone(), usage, shown, spare });
         }
+        groups.iter_mut().for_each(|group: &mut Group| group.shown.retain(|symbol| is_cell(&symbol)));
         groups.retain(|group| !group.shown.is_empty() || !group.spare.is_empty());
         let is_listed = |blank: &&str| groups.iter().any(|group| group.shown.iter().any(|symbol| symbol == blank));
-        let blank = BLANKS.into_iter().rev().filter(is_listed).max_by_key(|blank| own.find(blank).count());
-        let blank = if current.walls.is_empty() { blank.unwrap_or(&own.cells[0]) } else { " " }.to_owned();
+        // Unless something slides into it, a symbol that stands once is a mark, such as a goal.
+        let has_pieces = groups.iter().any(|group| group.usage != Usage::Paint);
+        let is_mark = |blank: &&str| *blank == "0" && !has_pieces && own.find(blank).count() == 1;
+        let blank = BLANKS
+            .into_iter()
+            .rev()
+            .filter(is_listed)
+            .filter(|it| !is_mark(it))
+            .max_by_key(|blank| own.find(blank).count());
+        let blank =
+            if current.walls.is_empty() { blank.or(on_own.first().map(String::as_str)).unwrap_or(".") } else { " " }
+                .to_owned();
         Palette { groups, blank, is_open: legend.entries.iter().any(|entry| entry.symbol == Symbols::Other) }
     }
 }

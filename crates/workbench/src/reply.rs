@@ -2,6 +2,7 @@
 
 use crate::boards::Board;
 use crate::check::CheckResult;
+use crate::design::Designs;
 use crate::game::{Route, SolveResult};
 use crate::graph::GraphLayout;
 use crate::mistakes::sanitized_mistakes;
@@ -35,6 +36,10 @@ pub enum Reply {
     Source(String),
     /// The page's HTML.
     Page(String),
+    /// The finds.
+    Generate(Designs),
+    /// A file, in base 64.
+    Book(String),
 }
 
 /// A response is any number of `Progress` messages, and then an `Answer` or `Mistakes`.
@@ -47,6 +52,8 @@ pub enum Message {
         depth: u64,
         /// The states so far.
         states: u64,
+        /// The candidates that a generator has tried.
+        tried: u64,
     },
     /// The request succeeded.
     Answer(Reply),
@@ -56,7 +63,7 @@ pub enum Message {
 
 impl From<&Progress> for Message {
     fn from(progress: &Progress) -> Message {
-        Message::Progress { depth: progress.depth, states: progress.states }
+        Message::Progress { depth: progress.depth, states: progress.states, tried: progress.done }
     }
 }
 

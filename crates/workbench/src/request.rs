@@ -1,5 +1,7 @@
 //! What the page sends. `web/api.js` writes it.
 
+use crate::book::BookOptions;
+use crate::design::DesignOptions;
 use crate::draft::Draft;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,12 @@ pub struct Request {
     pub route: Vec<u32>,
     /// The milliseconds after which [`Task::Solve`] settles for a route that is not proved. By default, as for a hint.
     pub proof_ms: Option<u64>,
+    /// For [`Task::Generate`].
+    #[serde(default)]
+    pub(crate) design: DesignOptions,
+    /// For [`Task::Book`].
+    #[serde(default)]
+    pub(crate) book: BookOptions,
 }
 
 /// The kinds of request.
@@ -45,4 +53,8 @@ pub enum Task {
     Source,
     /// Export the puzzle as one HTML page.
     Page,
+    /// Search for a varied set of puzzles like the draft's.
+    Generate,
+    /// Make a book of the draft's levels.
+    Book,
 }

@@ -59,6 +59,9 @@ impl Task for Args {
         "hardest_state",
         "hardest_level",
         "walk",
+        "pitfalls",
+        "detours",
+        "difficulty",
     ];
 
     fn run(&self, job: &Job, out: &mut dyn Write) -> Result<Outcome> {

@@ -5,21 +5,22 @@ use crate::cli::job::stopped_by;
 use crate::cli::{Exit, interrupt, load, progress, terminal, units};
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 use unmaze_core::text::{clean, clean_lines, counted, shortened, thousands};
-use unmaze_core::{
-    Error, Extent, Find, GenerateOptions, Generated, Limits, Objective, Observer, Progress, Result, json,
-};
+use unmaze_core::{Error, Extent, GenerateOptions, Generated, Limits, Objective, Observer, Progress, Result, json};
 
 const EXAMPLES: &str = "\
 Examples:
   unmaze generate cast-disk --vary disk_a --vary disk_b --where 'count == 1' --maximize length
   unmaze generate rook-jumping --vary board=1..4 --where 'length >= 17 and count == 1' --keep 3 > levels.txt
   unmaze generate tilt --vary board --pin a1 --count walls=20 --where 'traps == 0' --maximize length
+  unmaze generate beeline --vary comb --where 'count == 1' --difficulty 15..50 --keep 12 > book.txt
 
 An expression sees the model's params, and these figures of `unmaze analyze`: solvable, length, count, states, radius,
-goals, traps, first_loss, choices, dead_ends, reversible, one_way, returns, unused, hardest and walk.
+goals, traps, first_loss, choices, dead_ends, reversible, one_way, returns, unused, hardest, walk, pitfalls, detours and
+difficulty.
 
 --max-moves and --max-states [default: 200k] limit each candidate; --time and --tries limit the whole search.";
 
@@ -53,6 +54,18 @@ pub(in crate::cli) struct Args {
     /// Print this many finds
     #[arg(long, value_name = "K", default_value = "1", value_parser = positive)]
     keep: u64,
+    /// Keep only finds whose solutions differ; mirror images and relabellings count as the same
+    #[arg(long)]
+    varied: bool,
+    /// Spread the finds over this range of estimated difficulty, easiest first; implies --varied
+    #[arg(long, value_name = "LOW..HIGH", value_parser = difficulties)]
+    difficulty: Option<RangeInclusive<u64>>,
+    /// Remove the walls, symbols and pieces that play no part in a find
+    #[arg(long)]
+    tidy: bool,
+    /// Keep the board symmetric, apart from its marks
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = ["mirror", "flip", "half-turn", "rotation"])]
+    symmetric: Vec<String>,
     /// Make a local search repeatable [default: by chance]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -73,6 +86,14 @@ fn positive(text: &str) -> Result<u64, String> {
     units::count(text).and_then(|count| if count > 0 { Ok(count) } else { Err("expected 1 or more".to_owned()) })
 }
 
+fn difficulties(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let range = low.trim().parse().ok().zip(high.trim().parse().ok()).map(|(low, high)| low..=high);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or_else(|| "expected a rising range of whole numbers, as in 20..60".to_owned())
+}
+
 pub(super) fn run(args: &Args) -> Result<Exit> {
     if args.puzzle.after.is_some() {
         return Err(Error::input("`generate` makes its own starts, so it cannot take `--after`"));
@@ -88,7 +109,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             writeln!(out, "{}", json::line(find))?;
         } else {
             let gap = if position > 0 { "\n" } else { "" };
-            writeln!(out, "{gap}; {}\n{}", title(find, puzzle.unit()), clean_lines(&find.text))?;
+            writeln!(out, "{gap}; {}\n{}", find.title(), clean_lines(&find.text))?;
         }
     }
     out.flush()?;
@@ -114,6 +135,10 @@ impl Args {
             keep: self.keep.try_into().unwrap_or(usize::MAX),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS),
             tries: self.tries,
+            varied: self.varied,
+            difficulty: self.difficulty.clone(),
+            tidy: self.tidy,
+            symmetric: self.symmetric.clone(),
             limits: Limits { observer: Some(Arc::new(observer)), ..self.limits.limits() },
             ..GenerateOptions::default()
         }
@@ -151,17 +176,6 @@ impl Observer for GenerateObserver {
     fn is_cancelled(&self) -> bool {
         interrupt::is_set()
     }
-}
-
-fn title(find: &Find, unit: &str) -> String {
-    let mut parts = vec![match find.length {
-        Some(length) => format!("{}, in {}", counted(length, unit), counted(&find.count, "ways")),
-        None => "no solution".to_owned(),
-    }];
-    parts.extend(find.figures.iter().map(|(name, value)| format!("{name} {value}")));
-    let is_shown = |score: i64| find.length == Some(score as u64) || find.figures.values().any(|value| *value == score);
-    parts.extend(find.score.filter(|&score| !is_shown(score)).map(|score| format!("score {score}")));
-    parts.join(", ")
 }
 
 fn summary(generated: &Generated, seed: u64, began: Instant) -> String {

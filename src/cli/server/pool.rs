@@ -33,7 +33,7 @@ fn timeout(task: Task) -> Option<Duration> {
             Some(Duration::from_secs(20))
         }
         Task::Graph => Some(Duration::from_secs(90)),
-        Task::Solve | Task::Back | Task::Analyze | Task::Page => None,
+        Task::Solve | Task::Back | Task::Analyze | Task::Page | Task::Generate | Task::Book => None,
     }
 }
 

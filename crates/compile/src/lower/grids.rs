@@ -7,7 +7,7 @@ use super::{Halt, Lowerer, Lowering};
 use crate::ir::{Binary, FALSE, Node, TRUE};
 use crate::layout::low_bits;
 use std::rc::Rc;
-use unmaze_lang::{DIRECTIONS, Domain, Grid, GridShape, Kind, Type, Value};
+use unmaze_lang::{Domain, Grid, GridShape, Kind, Type, Value};
 
 /// The cells that a cell, an optional cell or a set of them ranges over.
 fn cells_of(ty: &Type) -> Lowering<(&Domain, GridShape)> {
@@ -148,8 +148,8 @@ impl Lowerer<'_> {
         let last = self.build_loop(&first, |lowerer, current| {
             let reached = BitSet { domain: domain.clone(), chunks: current[1..].to_vec() };
             let mut neighbours = vec![FALSE; within.len()];
-            for &(_, rows, columns) in &DIRECTIONS[..4] {
-                let (moved, _) = lowerer.map_members(&reached, &domain, |cell| shape.step(cell, rows, columns))?;
+            for side in shape.tiling.sides() {
+                let (moved, _) = lowerer.map_members(&reached, &domain, |cell| shape.neighbour(cell, side))?;
                 neighbours.iter_mut().zip(moved).for_each(|(all, chunk)| *all = lowerer.graph.or(*all, chunk));
             }
             let mut next = vec![FALSE];

@@ -83,7 +83,8 @@ impl Program {
 
     /// The positions in [`Program::data`] on which the moves of `state` may depend, if that can be told.
     pub fn reads(&self, state: &[u64]) -> Option<Vec<usize>> {
-        self.compiled.kernel(Part::Moves)?.code.reads(state)
+        // Where the code bails out, the evaluator may read anything.
+        Some(&self.compiled.kernel(Part::Moves)?.code).filter(|code| code.bails_out_at.is_empty())?.reads(state)
     }
 
     /// The first state, without the copy that [`Space::start`] makes.

@@ -57,6 +57,11 @@ impl Analysis {
             figures.push(figure("Hardest start", self.at_least(counted(hardest, &self.unit)), meaning));
             figures.push(self.of_walk());
         }
+        if let (Some(difficulty), Some(pitfalls), Some(detours)) = (self.difficulty, self.pitfalls, self.detours) {
+            let (pitfalls, detours) = (counted(pitfalls, "pitfalls"), counted(detours, "detours"));
+            let meaning = format!("An estimate, from the length, the choices, {pitfalls} and {detours}.");
+            figures.push(figure("Difficulty", thousands(difficulty), meaning));
+        }
         figures
     }
 

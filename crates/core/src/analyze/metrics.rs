@@ -11,7 +11,7 @@ use unmaze_search::internal::{Distances, Predecessors};
 use unmaze_search::{Edges, Extent, Graph, Link, Route, Space};
 
 pub(crate) struct Metrics<'a> {
-    program: &'a Program,
+    pub(super) program: &'a Program,
     pub(super) graph: &'a Graph,
     predecessors: OnceCell<Predecessors>,
     to_goal: OnceCell<Distances>,

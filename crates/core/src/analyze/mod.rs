@@ -4,6 +4,7 @@
 //! candidates with the same measures.
 
 mod choices;
+mod difficulty;
 mod figures;
 mod level_from_state;
 mod metrics;
@@ -13,6 +14,7 @@ use crate::error::Result;
 use crate::json;
 use crate::limits::half_time;
 use crate::puzzle::Puzzle;
+pub(crate) use difficulty::cell_distance;
 pub(crate) use metrics::Metrics;
 use serde::Serialize;
 use std::cell::LazyCell;
@@ -85,6 +87,12 @@ pub struct Analysis {
     pub hardest_level: Option<String>,
     /// The expected number of moves in a random walk to a goal.
     pub walk: Option<f64>,
+    /// The states on the solution from which a move leads into a trap.
+    pub pitfalls: Option<u64>,
+    /// The moves of the solution that seem to lead away from the goal.
+    pub detours: Option<u64>,
+    /// An estimate of how hard it is for a person: `length + choices + 2 * pitfalls + 2 * detours`.
+    pub difficulty: Option<u64>,
     /// How the search was done, and why.
     #[doc(hidden)]
     #[serde(skip)]
@@ -131,6 +139,9 @@ impl Puzzle {
             goals: has_goal.then(|| metrics.goals()),
             length: solution.as_ref().map(|solution| solution.length),
             count: is_decided.then(|| metrics.count(BigUint::from(1u8))),
+            pitfalls: solution.as_ref().map(|_| metrics.pitfalls()),
+            detours: solution.as_ref().map(|_| metrics.detours()),
+            difficulty: solution.as_ref().map(|_| metrics.difficulty()),
             moves: solution.map(|solution| solution.moves),
             traps: has_goal.then(|| metrics.traps()),
             first_loss: first_loss.as_ref().map(|(labels, _)| labels.len()),

@@ -1,9 +1,9 @@
 //! The finds, in the model's words.
 
 use super::counts::CandidateCounts;
-use super::criteria::figures::{COUNT, FIGURES, Figures, LENGTH, SOLVABLE};
+use super::criteria::figures::{COUNT, FIGURES, LENGTH, SOLVABLE};
 use super::problem::Problem;
-use super::search::Outcome;
+use super::search::{Elite, Outcome};
 use crate::error::Result;
 use crate::json;
 use crate::limits::{gracefully, uninterrupted};
@@ -25,7 +25,7 @@ pub struct Generated {
     pub extent: Extent,
     /// What became of the candidates.
     pub candidates: CandidateCounts,
-    /// The best finds, best first. They are distinct.
+    /// The best finds, which are distinct. The best is first, or the easiest if a range of difficulty is asked for.
     pub finds: Vec<Find>,
     /// Whether it was a local search, in which the seed plays a part.
     #[doc(hidden)]
@@ -77,7 +77,7 @@ impl Generated {
     pub(super) fn new(puzzle: &Puzzle, problem: &Problem, mut outcome: Outcome) -> Result<Generated> {
         let mut finds = Vec::new();
         let described = gracefully(|| {
-            for entry in outcome.archive.iter() {
+            for entry in &outcome.finds {
                 unmaze_limits::grow(1 << 12, || 0)?;
                 finds.push(uninterrupted(|| Find::new(puzzle, problem, &outcome, entry))?);
             }
@@ -96,15 +96,28 @@ impl Generated {
             ),
         });
         notes.extend(problem.base.program.notes());
-        let Outcome { extent, counts, is_local_search, .. } = outcome;
-        let warnings = problem.genome.warnings.clone();
+        let Outcome { extent, counts, is_local_search, warnings, .. } = outcome;
         Ok(Generated { extent, candidates: counts, finds, is_local_search, notes, warnings })
     }
 }
 
 impl Find {
-    fn new(puzzle: &Puzzle, problem: &Problem, outcome: &Outcome, entry: (i64, &[i64], &Figures)) -> Result<Find> {
-        let (score, genes, figures) = entry;
+    /// Its figures on one line.
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        let mut parts = vec![match self.length {
+            Some(length) => format!("{}, in {}", counted(length, &self.unit), counted(&self.count, "ways")),
+            None => "no solution".to_owned(),
+        }];
+        parts.extend(self.figures.iter().map(|(name, value)| format!("{name} {value}")));
+        let is_shown =
+            |score: i64| self.length == Some(score as u64) || self.figures.values().any(|value| *value == score);
+        parts.extend(self.score.filter(|&score| !is_shown(score)).map(|score| format!("score {score}")));
+        parts.join(", ")
+    }
+
+    fn new(puzzle: &Puzzle, problem: &Problem, outcome: &Outcome, entry: &Elite) -> Result<Find> {
+        let &Elite { score, ref genes, ref figures } = entry;
         let (rules, model, genome) = (puzzle.rules(), problem.base.program.model(), &problem.genome);
         let varied = genome.settings(model, genes);
         let settings = level_settings(model, rules.settings(), &varied);

@@ -1,9 +1,10 @@
 //! A compiled model whose varied params are data, so that it can take another candidate without a compile.
 
-use super::bits::ones;
+use super::bits::differences;
 use super::criteria::Criteria;
 use super::genome::Genome;
 use unmaze_compile::{CompileOptions, Program};
+use unmaze_lang::tree::Body;
 use unmaze_lang::{Diagnostic, Model};
 
 #[derive(Clone)]
@@ -41,10 +42,7 @@ impl Instance {
             loaded.extend(genes.iter().map(|gene| !gene));
         }
         changed_loci.clear();
-        for (first, (old, new)) in (0..).step_by(64).zip(loaded.chunks(64).zip(genes.chunks(64))) {
-            let differing = old.iter().zip(new).rfold(0, |bits, (old, new)| bits << 1 | u64::from(old != new));
-            changed_loci.extend(ones(differing).map(|at| first + at));
-        }
+        changed_loci.extend(differences(loaded, genes));
         for &at in &*changed_loci {
             loaded[at] = genes[at];
             let param = params[loci[at].param];
@@ -59,6 +57,20 @@ impl Instance {
             dirty_params.clear();
         }
         fits
+    }
+
+    /// Whether nothing but the moves depends on the varied params.
+    pub fn varies_only_moves(&self) -> bool {
+        let (model, is_fixed) =
+            (self.program.model(), |body: &Body| self.params.iter().all(|it| !body.params.contains(it)));
+        let others = model.constants.iter().enumerate().filter(|(at, _)| !self.params.contains(at));
+        let mut bodies = (others.map(|(_, constant)| &constant.definition))
+            .chain(model.assumptions.iter().map(|it| &it.definition))
+            .chain(model.variables.iter().map(|it| &it.start))
+            .chain(model.expectations.iter().map(|it| &it.failure_message))
+            .chain(&model.goal)
+            .chain(self.criteria.bodies());
+        bodies.all(is_fixed)
     }
 
     /// Whether the goal is the same for all candidates.

@@ -7,7 +7,7 @@
 //! - An [`instance`] is the compiled model with one candidate's values.
 //! - The [`problem`] is all of those, made from the options. The threads share it.
 //! - [`evaluate`] gives a candidate's fitness, and [`search`] chooses which candidates to evaluate.
-//! - A *find* is a candidate that meets every condition.
+//! - A *find* is a candidate that meets every condition. The [`signature`] of its solution tells it from others.
 
 mod answer;
 mod bits;
@@ -20,6 +20,7 @@ mod log_scale;
 mod options;
 mod problem;
 mod search;
+mod signature;
 
 use crate::error::Result;
 use crate::limits::gracefully;

@@ -1,5 +1,6 @@
 //! What to vary, and what to look for.
 
+use std::ops::RangeInclusive;
 use unmaze_search::Limits;
 use unmaze_search::internal::NonExhaustive;
 
@@ -22,6 +23,14 @@ pub struct GenerateOptions {
     pub objective: Option<Objective>,
     /// How many finds to return, at least one. By default, one.
     pub keep: usize,
+    /// Whether the finds must differ in their solutions. Mirror images and relabellings count as the same.
+    pub varied: bool,
+    /// Spreads the finds over this range of [difficulty](crate::Analysis::difficulty), in rising order. They are varied.
+    pub difficulty: Option<RangeInclusive<u64>>,
+    /// Whether to take out of each find the walls, symbols and pieces that play no part in it.
+    pub tidy: bool,
+    /// What every varied grid looks the same under: `mirror`, `flip`, `half-turn` or `rotation`. Marks may stand anywhere.
+    pub symmetric: Vec<String>,
     /// The seed of a local search.
     pub seed: u64,
     /// The most candidates to try. Without this or a limit of time, the search does some seconds' worth of work.
@@ -39,7 +48,23 @@ pub struct GenerateOptions {
 impl Default for GenerateOptions {
     fn default() -> GenerateOptions {
         let (vary, pins, counts, conditions, objective, seed, tries, limits, _non_exhaustive) = Default::default();
-        GenerateOptions { vary, pins, counts, conditions, objective, keep: 1, seed, tries, limits, _non_exhaustive }
+        let (varied, difficulty, tidy, symmetric) = Default::default();
+        GenerateOptions {
+            varied,
+            difficulty,
+            tidy,
+            symmetric,
+            vary,
+            pins,
+            counts,
+            conditions,
+            objective,
+            keep: 1,
+            seed,
+            tries,
+            limits,
+            _non_exhaustive,
+        }
     }
 }
 
@@ -55,11 +80,37 @@ pub enum Objective {
 
 impl GenerateOptions {
     /// Each varied param's name, and its range if it has one.
-    pub(super) fn varied(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+    pub(super) fn varied_params(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.vary.iter().map(|text| match text.split_once('=') {
             Some((name, range)) => (name.trim(), Some(range)),
             None => (text.trim(), None),
         })
+    }
+
+    pub(super) fn needs_variety(&self) -> bool {
+        self.varied || self.difficulty.is_some()
+    }
+
+    /// The number of equal bands into which the range of difficulty is cut: one for each find, if it is wide enough.
+    pub(super) fn bands(&self) -> u64 {
+        self.difficulty
+            .as_ref()
+            .map_or(1, |range| (range.end() - range.start()).saturating_add(1).min(self.keep as u64))
+    }
+
+    /// The difficulties of one band, if a range is asked for.
+    pub(super) fn band(&self, number: u64) -> Option<RangeInclusive<u64>> {
+        let range = self.difficulty.as_ref()?;
+        let edge =
+            |band: u64| (u128::from(range.end() - range.start()) + 1) * u128::from(band) / u128::from(self.bands());
+        Some(range.start() + edge(number) as u64..=range.start() + (edge(number + 1) - 1) as u64)
+    }
+
+    /// The number of the band of a difficulty that is in the range.
+    pub(super) fn band_of(&self, difficulty: i64) -> u64 {
+        let Some(range) = &self.difficulty else { return 0 };
+        let above = u128::from((difficulty as u64).saturating_sub(*range.start()));
+        (((above + 1) * u128::from(self.bands()) - 1) / (u128::from(range.end() - range.start()) + 1)) as u64
     }
 
     /// Negates a score that is minimized. The search always maximizes, and this converts either way.

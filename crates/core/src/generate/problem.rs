@@ -51,6 +51,14 @@ impl<'a> Problem<'a> {
             return Err(Error::input("there is no param to vary"));
         } else if options.keep == 0 {
             return Err(Error::input("`keep` must be 1 or more"));
+        } else if let Some(range) = options.difficulty.as_ref().filter(|range| range.is_empty()) {
+            return Err(Error::input(format!(
+                "`--difficulty {}..{}` ends below its start",
+                range.start(),
+                range.end()
+            )));
+        } else if options.needs_variety() || options.tidy {
+            puzzle.require_goal()?;
         }
         let ranges = ranges_to_parse(puzzle.model(), options)?;
         let extended_model = ExtendedModel::new(puzzle.rules(), options, &ranges)?;
@@ -100,9 +108,9 @@ impl<'a> Problem<'a> {
 /// The ranges that are written in the language, by their positions in the options. The others are a grid's symbols.
 fn ranges_to_parse<'a>(model: &Model, options: &'a GenerateOptions) -> Result<Vec<(usize, &'a str)>> {
     let mut ranges = Vec::new();
-    for (position, (name, range)) in options.varied().enumerate() {
+    for (position, (name, range)) in options.varied_params().enumerate() {
         let ty = &model.constants[param(model, name)?].ty;
-        if options.varied().take(position).any(|(earlier, _)| earlier == name) {
+        if options.varied_params().take(position).any(|(earlier, _)| earlier == name) {
             return Err(Error::input(format!("`{name}` is named by two `--vary`")));
         }
         let has_symbols = matches!(ty, Type::Grid(style, _) if *style != Style::Numbers);
@@ -127,7 +135,7 @@ fn param(model: &Model, name: &str) -> Result<usize> {
 
 fn genome(model: &Model, extended_model: &ExtendedModel, options: &GenerateOptions) -> Result<Genome> {
     let mut genome = Genome::default();
-    for (position, (name, text)) in options.varied().enumerate() {
+    for (position, (name, text)) in options.varied_params().enumerate() {
         let range = match (text, extended_model.body(model, Role::Range(position))) {
             (None, _) => Range::Absent,
             (Some(text), None) => {
@@ -140,5 +148,6 @@ fn genome(model: &Model, extended_model: &ExtendedModel, options: &GenerateOptio
         Encoder::encode(model, param(model, name)?, range, &mut genome)?;
     }
     genome.constrain(model, &options.pins, &options.counts)?;
+    genome.impose_symmetry(model, &options.symmetric)?;
     Ok(genome)
 }

@@ -2,10 +2,10 @@
 
 use super::{Puzzle, params};
 use crate::text::{clean, shortened, thousands};
-use unmaze_lang::{Grid, GridShape, Setting, Style, Type, Value};
+use unmaze_lang::{Grid, GridShape, Setting, Style, Tiling, Type, Value};
 
 /// The most of a grid that is shown.
-const MAX_SHAPE: GridShape = GridShape { width: 120, height: 120 };
+const MAX_SHAPE: GridShape = GridShape { width: 120, height: 120, tiling: Tiling::Squares };
 /// The most lines, and characters in one, of any value.
 const MAX_LINES: usize = 250;
 const MAX_LINE_CHARS: usize = 500;
@@ -96,8 +96,11 @@ fn cropped(value: &Value) -> Value {
         Value::Grid(grid) if !fits(grid.shape) => grid,
         _ => return value.clone(),
     };
-    let shape =
-        GridShape { width: grid.shape.width.min(MAX_SHAPE.width), height: grid.shape.height.min(MAX_SHAPE.height) };
+    let shape = GridShape {
+        width: grid.shape.width.min(MAX_SHAPE.width),
+        height: grid.shape.height.min(MAX_SHAPE.height),
+        ..grid.shape
+    };
     let cells = (0..shape.area()).map(|cell| (cell / shape.width * grid.shape.width + cell % shape.width) as usize);
     let symbols = cells.clone().map(|cell| grid.symbols[cell]).collect();
     let walls = cells.filter_map(|cell| grid.walls.get(cell).copied()).collect();

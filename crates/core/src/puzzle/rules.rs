@@ -92,6 +92,12 @@ impl Rules {
         Rules { tuning, ..self }
     }
 
+    /// The model with its own params.
+    #[must_use]
+    pub fn without_settings(&self) -> Rules {
+        Rules { settings: Vec::new(), level: None, ..self.clone() }
+    }
+
     pub(crate) fn compile_options(&self) -> CompileOptions {
         CompileOptions { engine: self.tuning.engine, ..CompileOptions::default() }
     }

@@ -29,7 +29,7 @@ impl Checker<'_> {
         }
         let (receiver, usage) = self.track_usage(|checker| checker.value(receiver, None));
         // A grid's size is in its type, so these do not depend on what the grid holds.
-        let is_size = matches!((&receiver.ty, &receiver.form), (Type::Grid(..), Form::Constant(_)))
+        let is_size = matches!((&receiver.ty, &receiver.form), (Type::Grid(style, _), Form::Constant(_)) if !style.has_holes())
             && (["width", "height", "at"].contains(&name.text.as_str())
                 || name.text == "cells" && arguments.is_empty());
         if !is_size {

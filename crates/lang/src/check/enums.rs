@@ -18,7 +18,8 @@ impl Checker<'_> {
             Kind::Cell(shape) => shape.cell(name)?,
             _ => return None,
         };
-        let ty = if kind.is_direction() && number < 4 { Type::dir() } else { Type::whole(kind.clone()) };
+        let is_side = kind.is_direction() && self.tiling.sides().contains(&(number as usize));
+        let ty = if is_side { Type::sides(self.tiling) } else { Type::whole(kind.clone()) };
         Some(build::value(Value::Int(number), ty, span))
     }
 

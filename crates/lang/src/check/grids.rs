@@ -1,8 +1,9 @@
 //! Grids, cells, directions and offsets. Most of it desugars to arithmetic and lookup tables.
 
 use super::calls::MethodCall;
+use super::tilings::{self, coordinates, direction_table};
 use super::{Checker, build};
-use crate::data::{DIRECTIONS, Grid, GridShape, Style, Value};
+use crate::data::{DIRECTIONS, Grid, GridShape, Style, Tiling, Value};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::syntax::ast::{Argument, Operator};
@@ -11,8 +12,19 @@ use crate::types::{Kind, Type};
 use std::sync::Arc;
 
 const GRID_METHODS: &[&str] = &["width", "height", "cells", "at", "find", "one", "symbols", "wall", "step"];
-const CELL_METHODS: &[&str] =
-    &["row", "column", "neighbours", "mirrored", "flipped", "transposed", "flood", "min", "max"];
+const CELL_METHODS: &[&str] = &[
+    "row",
+    "column",
+    "neighbours",
+    "mirrored",
+    "flipped",
+    "transposed",
+    "rotated",
+    "points_up",
+    "flood",
+    "min",
+    "max",
+];
 const DIRECTION_METHODS: &[&str] =
     &["opposite", "turned_left", "turned_right", "rows", "columns", "letter", "min", "max"];
 const CELL_SET_METHODS: &[&str] = &["len", "toggled", "flood"];
@@ -38,26 +50,6 @@ pub(super) fn is_offset(ty: &Type) -> bool {
 
 fn shape_of(ty: &Type) -> Option<GridShape> {
     if let Some(Kind::Cell(shape)) = ty.kind() { Some(*shape) } else { None }
-}
-
-/// The entry for `direction` in a table made by `entry` from each direction's rows and columns.
-fn direction_table(direction: Expr, ty: Type, entry: impl Fn(i64, i64) -> Value) -> Expr {
-    let (table, span) = (DIRECTIONS.iter().map(|&(_, rows, columns)| entry(rows, columns)).collect(), direction.span);
-    let compass = Type::whole(Kind::direction());
-    let element = if ty.kind().is_some_and(Kind::is_direction) { compass.clone() } else { ty.clone() };
-    build::apply(
-        Op::Index,
-        [build::value(Value::list(table), Type::array(compass, element), span), direction],
-        ty,
-        span,
-    )
-}
-
-/// The row and the column of a cell, from 0.
-fn coordinates(cell: &Expr, shape: GridShape) -> [Expr; 2] {
-    let number = build::cast(cell.clone(), Type::INT);
-    [Op::Divide, Op::Remainder]
-        .map(|op| build::arithmetic(op, number.clone(), build::int(shape.width, cell.span), cell.span))
 }
 
 fn cell_at([row, column]: [Expr; 2], shape: GridShape, span: Span) -> Expr {
@@ -123,7 +115,12 @@ impl Checker<'_> {
         if step.ty == Type::offset() {
             return step;
         }
-        direction_table(step, Type::offset(), |rows, columns| Value::list(vec![Value::Int(rows), Value::Int(columns)]))
+        match self.tiling {
+            Tiling::Squares => direction_table(step, Type::offset(), |rows, columns| {
+                Value::list(vec![Value::Int(rows), Value::Int(columns)])
+            }),
+            _ => self.tiled_offset(step),
+        }
     }
 
     /// An offset, made by `combine` from the rows and then from the columns of `step`.
@@ -146,6 +143,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn geometry(&mut self, geometry_op: GeometryOp, left: Expr, right: Expr, span: Span) -> Expr {
+        if let (GeometryOp::Translate(Op::Step, is_back), true) =
+            (geometry_op, self.tiling != Tiling::Squares && right.ty != Type::offset())
+        {
+            let direction = if is_back { self.direction_method(right, "opposite") } else { right };
+            return self.map_optional(left, span, |checker, from| checker.tiled_step(from, direction, span));
+        }
         let (op, step) = match geometry_op {
             GeometryOp::Scale if is_offset(&left.ty) => return self.scaled(left, right, span),
             GeometryOp::Scale => return self.scaled(right, left, span),
@@ -161,7 +164,8 @@ impl Checker<'_> {
         };
         if op != Op::Add {
             let ty = left.ty.clone().optional();
-            return self.map_optional(left, span, |_, from| build::apply(op, [from, step], ty, span));
+            return self
+                .map_optional(left, span, |checker, from| checker.off_holes(build::apply(op, [from, step], ty, span)));
         }
         self.with_temp(step, span, |checker, step| {
             checker.map_components(left, span, |part, at| {
@@ -205,6 +209,14 @@ impl Checker<'_> {
     fn direction_method(&mut self, direction: Expr, name: &str) -> Expr {
         let turn: fn(i64, i64) -> (i64, i64) = match name {
             "opposite" => |rows, columns| (-rows, -columns),
+            "turned_left" | "turned_right" if self.tiling != Tiling::Squares => {
+                return self.turned_a_sixth(direction, name == "turned_right");
+            }
+            "rows" | "columns" if self.tiling != Tiling::Squares => {
+                return direction_table(direction, Type::range(-1, 1), |rows, columns| {
+                    Value::Int(if name == "rows" { rows } else { columns })
+                });
+            }
             "turned_left" => |rows, columns| (-columns, rows),
             "turned_right" => |rows, columns| (columns, -rows),
             "letter" => {
@@ -216,7 +228,12 @@ impl Checker<'_> {
             }
             _ => return build::field(self.offset(direction), usize::from(name == "columns")),
         };
-        let ty = if Type::dir().covers(&direction.ty) { Type::dir() } else { Type::whole(Kind::direction()) };
+        let closed = [self.tiling, Tiling::Hexes].map(Type::sides);
+        let ty = closed
+            .into_iter()
+            .take(if self.tiling == Tiling::Squares { 1 } else { 2 })
+            .find(|ty| ty.covers(&direction.ty))
+            .unwrap_or(Type::whole(Kind::direction()));
         direction_table(direction, ty, |rows, columns| {
             DIRECTIONS
                 .iter()
@@ -236,19 +253,29 @@ impl Checker<'_> {
             "neighbours" => self.neighbours(cell, span),
             "mirrored" => cell_at([row, reflected(column, shape.width)], shape, span),
             "flipped" => cell_at([reflected(row, shape.height), column], shape, span),
-            _ if shape.width == shape.height => cell_at([column, row], shape, span),
+            "rotated" => self.rotated(cell, shape, span),
+            "points_up" => tilings::points_up(cell, shape),
+            _ if shape.width == shape.height && shape.tiling == Tiling::Squares => cell_at([column, row], shape, span),
             _ => self.error(span, "only the cells of a square grid can be transposed"),
         }
     }
 
     fn neighbours(&mut self, cell: &Expr, span: Span) -> Expr {
-        let side = self.new_local();
-        let step = self.offset(build::read_local(side, Type::dir(), span));
-        let next = build::apply(Op::Step, [cell.clone(), step], cell.ty.clone().optional(), span);
+        let (side, sides) = (self.new_local(), Type::sides(self.tiling));
+        let next = self.step(cell.clone(), build::read_local(side, sides.clone(), span), span);
         let clauses =
-            vec![Clause::For(side, Source::Type(Type::dir())), Clause::If(build::not(build::is_none(next.clone())))];
+            vec![Clause::For(side, Source::Type(sides)), Clause::If(build::not(build::is_none(next.clone())))];
         let form = Form::Fold(Fold::Set, clauses, Box::new(build::cast(next, cell.ty.clone())));
         Expr { form, ty: Type::set(cell.ty.clone()), span }
+    }
+
+    /// The cell next to `from` in a direction, within the type of `from`.
+    fn step(&mut self, from: Expr, direction: Expr, span: Span) -> Expr {
+        if self.tiling != Tiling::Squares {
+            return self.tiled_step(from, direction, span);
+        }
+        let ty = from.ty.clone().optional();
+        build::apply(Op::Step, [from, self.offset(direction)], ty, span)
     }
 
     /// A grid of dots. Its size is a part of its type, and so must be known now.
@@ -285,6 +312,19 @@ impl Checker<'_> {
             ("width", true) => after_evaluating(call.receiver, build::int(shape.width, span)),
             ("height", true) => after_evaluating(call.receiver, build::int(shape.height, span)),
             ("width" | "height", false) => self.error(span, "this takes no arguments"),
+            ("cells", is_whole) if style.has_holes() => {
+                let (name, arguments, except) = (call.name, call.arguments, [("except", style.symbol())]);
+                self.with_temp(call.receiver, span, |checker, receiver| {
+                    let holes = checker.holes(receiver.clone(), shape);
+                    let board = build::apply(Op::Difference, [all(checker), holes], cells.clone(), span);
+                    if is_whole {
+                        return board;
+                    }
+                    let call = MethodCall { receiver, name, arguments, span };
+                    let left_out = checker.operation(Op::Find, call, &except, cells.clone());
+                    build::apply(Op::Difference, [board, left_out], cells.clone(), span)
+                })
+            }
             ("cells", true) => after_evaluating(call.receiver, all(self)),
             ("cells", false) => {
                 let left_out = self.operation(Op::Find, call, &[("except", style.symbol())], cells.clone());
@@ -312,21 +352,26 @@ impl Checker<'_> {
     /// `grid.step(cell, side)`: the next cell, unless the edge, a thin wall or a block is in the way.
     fn grid_step(&mut self, call: MethodCall, style: Style, cell: Type) -> Expr {
         let (span, ty) = (call.span, cell.clone().optional());
-        let parameters = [("cell".to_owned(), cell.clone()), ("side".to_owned(), Type::dir())];
+        let parameters = [
+            ("cell".to_owned(), cell.clone()),
+            ("side".to_owned(), if style.has_holes() { Type::whole(Kind::direction()) } else { Type::dir() }),
+        ];
         let arguments = self.arguments("step", &parameters, call.arguments, span);
         let Some(Ok([from, side])) = arguments.map(<[Expr; 2]>::try_from) else { return self.error_expr(span) };
         let mut statements = Vec::new();
         let [grid, from, side] = [call.receiver, from, side].map(|part| self.spill(part, &mut statements));
-        let next = build::apply(Op::Step, [from.clone(), self.offset(side.clone())], ty.clone(), span);
+        let next = self.step(from.clone(), side.clone(), span);
         let next = self.spill(next, &mut statements);
         let symbol = build::apply(Op::Index, [grid.clone(), build::cast(next.clone(), cell)], style.symbol(), span);
         let blocks = WALL_SYMBOLS.iter().filter(|_| style != Style::Numbers);
-        let is_blocked = blocks.fold(
-            build::or(build::is_none(next.clone()), build::apply(Op::Wall, [grid, from, side], Type::BOOL, span)),
-            |blocked, block| {
-                build::or(blocked, build::predicate(Op::Equal, symbol.clone(), self.literal_text(block, span), span))
-            },
-        );
+        let is_walled = if style.has_holes() {
+            build::boolean(false, span)
+        } else {
+            build::apply(Op::Wall, [grid, from, side], Type::BOOL, span)
+        };
+        let is_blocked = blocks.fold(build::or(build::is_none(next.clone()), is_walled), |blocked, block| {
+            build::or(blocked, build::predicate(Op::Equal, symbol.clone(), self.literal_text(block, span), span))
+        });
         statements.push(build::branch(is_blocked, build::none(span), next, ty, span));
         build::block(statements, span)
     }

@@ -38,11 +38,12 @@ mod settings;
 mod slices;
 mod statement;
 mod symbols;
+mod tilings;
 mod type_errors;
 mod types;
 mod view;
 
-use crate::data::{GridShape, Texts, Value};
+use crate::data::{GridShape, Texts, Tiling, Value};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::limits;
 use crate::setting::Setting;
@@ -70,6 +71,8 @@ struct Checker<'a> {
     enum_positions: HashMap<(&'a str, &'a str), i64>,
     /// The set of all cells, for each size of grid. All uses share one allocation.
     all_cells: HashMap<GridShape, Value>,
+    /// That of the model's drawn grids, which gives `Dir` its meaning.
+    tiling: Tiling,
     state_bits: u64,
     /// The locals of all bodies so far.
     locals: usize,
@@ -179,6 +182,7 @@ impl<'a> Checker<'a> {
             enum_values: HashMap::new(),
             enum_positions: HashMap::new(),
             all_cells: HashMap::new(),
+            tiling: tilings::of_model(syntax),
             state_bits: 0,
             locals: 0,
             symbols: vec![Symbol::Unchecked; syntax.declarations.len()],

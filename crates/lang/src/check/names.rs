@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         let error = Diagnostic::new(span, format!("unknown name `{name}`"));
         // A name that looks like a cell's has one letter and a row.
         if let Some(Kind::Cell(shape)) = expected.and_then(|expected| expected.present().kind())
-            && (GridShape { width: 26, height: 9999 }).cell(name).is_some()
+            && (GridShape { width: 26, height: 9999, tiling: Default::default() }).cell(name).is_some()
         {
             let last = shape.name(shape.area() - 1);
             return self.fail(error.hint(format!("as a cell, it is outside the grid, which runs from a1 to {last}")));

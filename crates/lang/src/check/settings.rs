@@ -1,6 +1,6 @@
 //! Params, and the settings that replace their values.
 
-use super::{Checker, build};
+use super::{Checker, build, tilings};
 use crate::data::{DrawingContext, Style, Value};
 use crate::diagnostic::{Diagnostic, Origin, Span, truncate_words};
 use crate::limits;
@@ -140,6 +140,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn drawing(&mut self, style: Style, text: &str, span: Span) -> Expr {
+        if style != Style::Graph && !tilings::suits(style, self.tiling) {
+            let error = Diagnostic::new(span, "all the grids of a model must have cells of one form");
+            return self.fail(error.hint("draw them all as `hexes`, or all as `triangles`, or none so"));
+        }
         let default = match self.context.declaration.map(|declaration| &declaration.kind) {
             Some(DeclKind::Value { value: ast::Expr { node: Node::Drawing(_, default, _), .. }, .. }) => Some(default),
             _ => None,

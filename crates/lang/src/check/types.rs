@@ -3,6 +3,7 @@
 use super::Checker;
 use super::names::TYPE_NAMES;
 use super::symbols::Symbol;
+use crate::data::Tiling;
 use crate::data::Value;
 use crate::diagnostic::{Diagnostic, Span, truncate_words};
 use crate::limits;
@@ -73,7 +74,8 @@ impl Checker<'_> {
                 "bool" => Some(Type::BOOL),
                 "int" => Some(Type::INT),
                 "text" => Some(Type::TEXT),
-                "Dir" => Some(Type::dir()),
+                "Dir" => Some(Type::sides(self.tiling)),
+                "Compass" if self.tiling != Tiling::Squares => Some(Type::sides(Tiling::Hexes)),
                 "Compass" => Some(Type::whole(Kind::direction())),
                 "Offset" => Some(Type::offset()),
                 _ => None,

@@ -1,6 +1,6 @@
 //! The operations on grids and their cells.
 
-use crate::data::{DIRECTIONS, Grid, GridShape, Style, Texts, Value};
+use crate::data::{Grid, GridShape, HOLE, Style, Texts, Value};
 use crate::tree::{Expr, Op};
 use crate::types::{Domain, Kind, Type};
 use std::collections::BTreeSet;
@@ -39,7 +39,7 @@ fn flood_fill(shape: GridShape, seeds: &[i64], within: &[i64]) -> Value {
     let (mut reached, mut done) = (seeds.to_vec(), 0);
     while let Some(&cell) = reached.get(done) {
         done += 1;
-        for next in DIRECTIONS[..4].iter().filter_map(|&(_, rows, columns)| shape.step(cell, rows, columns)) {
+        for next in shape.tiling.sides().filter_map(|side| shape.neighbour(cell, side)) {
             if std::mem::take(&mut is_open[next as usize]) {
                 reached.push(next);
             }
@@ -80,7 +80,9 @@ fn grid_operation(op: Op, grid: &Grid, style: Style, values: &[Value], texts: &T
     sorted.sort_unstable();
     let is_named = |symbol: &i64| sorted.binary_search(symbol).is_ok();
     if op == Op::Symbols {
-        let others: BTreeSet<i64> = grid.symbols.iter().copied().filter(|symbol| !is_named(symbol)).collect();
+        let is_hole = |symbol: &i64| style.has_holes() && *symbol == HOLE;
+        let others: BTreeSet<i64> =
+            grid.symbols.iter().copied().filter(|symbol| !is_named(symbol) && !is_hole(symbol)).collect();
         return Ok(Value::Set(Arc::new(others.into_iter().collect())));
     }
     let found: Vec<i64> = (0..grid.shape.area()).filter(|&cell| is_named(&grid.symbols[cell as usize])).collect();

@@ -91,6 +91,7 @@ impl Domain {
     }
 
     /// The number of members, or `u64::MAX` for all of `int`.
+    #[inline]
     pub fn count(&self) -> u64 {
         match &self.listed {
             Some(members) => members.len() as u64,
@@ -105,6 +106,7 @@ impl Domain {
     }
 
     /// How many members are below `value`, if it is one.
+    #[inline]
     pub fn position(&self, value: i64) -> Option<u64> {
         match &self.listed {
             Some(members) => members.binary_search(&value).ok().map(|position| position as u64),

@@ -1,7 +1,7 @@
 //! Values and types as text.
 
 use super::{Domain, Kind, Type};
-use crate::data::{Texts, Value};
+use crate::data::{Texts, Tiling, Value};
 use crate::limits;
 
 impl Texts {
@@ -92,7 +92,12 @@ impl Texts {
             Kind::Int if domain.listed.is_none() && domain.count() > 0 => format!("{}..{}", domain.low, domain.high),
             Kind::Cell(_) => "cell".to_owned(),
             kind if kind.is_direction() && is_whole => "Compass".to_owned(),
-            Kind::Enum(values) if is_whole || Some(domain) == Type::dir().domain() => values.name.clone(),
+            Kind::Enum(values)
+                if is_whole
+                    || [Type::dir(), Type::sides(Tiling::Hexes)].iter().any(|it| it.domain() == Some(domain)) =>
+            {
+                values.name.clone()
+            }
             kind => {
                 let shown = domain.members().take(MAX_SHOWN).map(|member| self.scalar(member, kind, true));
                 format!("{{{}}}", comma_list(shown.chain((domain.count() > MAX_SHOWN as u64).then(|| "…".to_owned()))))

@@ -11,7 +11,7 @@ mod domain;
 mod format;
 mod subtyping;
 
-use crate::data::{GridShape, Style, Value};
+use crate::data::{GridShape, Style, Tiling, Value};
 pub use domain::{Domain, Enum, Kind};
 use std::sync::{Arc, LazyLock};
 
@@ -90,6 +90,11 @@ impl Type {
 
     pub(crate) fn dir() -> Type {
         Type::Scalar(Domain::range(Kind::direction(), 0, 3))
+    }
+
+    /// The directions of the sides of a tiling's cells.
+    pub(crate) fn sides(tiling: Tiling) -> Type {
+        Type::Scalar(Domain::range(Kind::direction(), tiling.sides().start as i64, tiling.sides().end as i64 - 1))
     }
 
     pub(crate) fn offset() -> Type {

@@ -10,6 +10,10 @@ const fn format(style: Style, description: &'static str, is_row: fn(LineContext)
 }
 
 static GRIDS: Format = format(Style::Grid, "grids, with blank lines between them", is_grid_row);
+/// The rows of such a board differ in width, and those of hexagons have spaces, so only longer words are prose.
+static TILED: Format = format(Style::Hexes, "grids, with blank lines between them", |line| {
+    is_grid_row(line) || line.text.split_whitespace().all(|cell| cell.chars().count() == 1)
+});
 static NUMBERS: Format = format(Style::Numbers, "grids of numbers, with blank lines between them", is_number_row);
 static WORDS: Format = format(Style::Words, "grids of words, with blank lines between them", is_word_row);
 static GRAPHS: Format = Format {
@@ -22,6 +26,7 @@ static VALUES: Format = format(Style::Grid, "", |line| !line.text.starts_with('#
 pub fn plain(style: Option<Style>) -> &'static Format {
     match style {
         Some(Style::Grid | Style::Maze) => &GRIDS,
+        Some(Style::Hexes | Style::Triangles) => &TILED,
         Some(Style::Numbers) => &NUMBERS,
         Some(Style::Words) => &WORDS,
         Some(Style::Graph) => &GRAPHS,

@@ -52,6 +52,16 @@ impl<'a> Changes<'a> {
             }
         }
         changes.old.extend(before.shapes.iter().filter(|shape| unmatched.contains_key(&*shape.key)));
+        // One shape that gives way to another of its colour elsewhere has gone there, whatever drew it.
+        if let ([old], [new], []) = (&changes.old[..], &changes.new[..], &changes.shifted[..])
+            && old.colour == new.colour
+            && !old.cells.is_empty()
+            && old.cells != new.cells
+        {
+            changes
+                .shifted
+                .push(Group { shift: new.bounds().centre() - old.bounds().centre(), shapes: vec![(old, new)] });
+        }
         changes
     }
 }
@@ -62,7 +72,7 @@ pub(super) fn areas<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Vec<Boun
     for shape in shapes {
         let bounds = shape.bounds();
         if !shape.cells.is_empty() {
-            areas.extend(shape.cells.iter().copied().map(Bounds::of_cell));
+            areas.extend(shape.cells.iter().map(|&cell| Bounds::of_tile(shape.tiling, cell)));
         } else if !areas.last().is_some_and(|last| last.contains(bounds.min) && last.contains(bounds.max)) {
             areas.push(bounds);
         }

@@ -2,7 +2,7 @@
 
 use crate::Point;
 use unmaze_core::Move;
-use unmaze_lang::{DIRECTIONS, Kind, Model, Type};
+use unmaze_lang::{DIRECTIONS, Kind, Model, Tiling, Type};
 
 /// The labels that mean each of the first four [`DIRECTIONS`].
 const DIRECTION_NAMES: [[&str; 6]; 4] = [
@@ -41,13 +41,7 @@ pub fn stated_direction(model: &Model, id: u32, label: &str) -> Option<usize> {
         .or_else(|| named(label).filter(|_| !has_directions(model)))
 }
 
-/// The unit vector of a direction.
-pub(super) fn vector(direction: usize) -> Point {
-    let (_, rows, columns) = DIRECTIONS[direction];
-    Point::new(columns as f64, rows as f64).normalized()
-}
-
 /// The direction in which `shift` goes exactly, if there is one.
-pub(super) fn along(shift: Point) -> Option<usize> {
-    (0..DIRECTIONS.len()).find(|&direction| vector(direction).cosine(shift) > 0.9999)
+pub(super) fn along(tiling: Tiling, shift: Point) -> Option<usize> {
+    (0..DIRECTIONS.len()).find(|&direction| Point::heading(tiling, direction).cosine(shift) > 0.9999)
 }

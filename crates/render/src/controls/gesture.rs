@@ -113,11 +113,12 @@ impl Gesture {
         };
         after.iter_mut().for_each(|after| after.match_keys(scene));
         let changes = after.as_ref().map(|after| Changes::between(scene, after)).unwrap_or_default();
-        gesture.follow_picture(&changes);
+        let heading = stated.map(|direction| Point::heading(model.tiling(), direction));
+        gesture.follow_picture(&changes, heading);
         if stated.is_none() && !direction::has_directions(model) {
-            gesture.direction = gesture.drags.first().and_then(|drag| direction::along(drag.shift));
+            gesture.direction = gesture.drags.first().and_then(|drag| direction::along(model.tiling(), drag.shift));
         }
-        gesture.follow_cells(rule, &arguments);
+        gesture.follow_cells(rule, &arguments, heading);
         let is_own = |(binding, _): &&(Binding, Bounds)| {
             binding.rule == rule.first
                 && binding.arguments.iter().all(|(position, value)| arguments[*position] == *value)
@@ -127,11 +128,11 @@ impl Gesture {
         gesture
     }
 
-    fn follow_picture(&mut self, changes: &Changes) {
+    fn follow_picture(&mut self, changes: &Changes, heading: Option<Point>) {
         self.spin = spin_of(&changes.turned);
         let mut groups: Vec<&Group> = changes.shifted.iter().collect();
         groups.sort_by(|a, b| b.shift.length().total_cmp(&a.shift.length()));
-        let heading = self.direction.map(direction::vector);
+
         // What goes another way only answers the move, as a pursuer does.
         if let Some(own) =
             changes.shifted.iter().find(|it| heading.is_some_and(|heading| heading.cosine(it.shift) > 0.8))
@@ -162,10 +163,12 @@ impl Gesture {
         }
     }
 
-    fn follow_cells(&mut self, rule: &Rule, arguments: &[Value]) {
+    fn follow_cells(&mut self, rule: &Rule, arguments: &[Value], heading: Option<Point>) {
         let cells =
             rule.parameters.iter().zip(arguments).filter_map(|pair| match (pair.0.ty.present().kind(), pair.1) {
-                (Some(Kind::Cell(shape)), Value::Int(cell)) => Some(Bounds::of_cell(cell_of(*shape, *cell))),
+                (Some(Kind::Cell(shape)), Value::Int(cell)) => {
+                    Some(Bounds::of_tile(shape.tiling, cell_of(*shape, *cell)))
+                }
                 _ => None,
             });
         let cells: Vec<Bounds> = cells.collect();
@@ -178,8 +181,8 @@ impl Gesture {
             return;
         }
         (self.grabs, self.drops, self.drags, self.track) = (vec![first], vec![last], Vec::new(), Vec::new());
-        let shift = match self.direction {
-            Some(heading) if first == last => direction::vector(heading) * CELL,
+        let shift = match heading {
+            Some(heading) if first == last => heading * CELL,
             _ => last.centre() - first.centre(),
         };
         if shift != Point::ZERO {

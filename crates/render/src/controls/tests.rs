@@ -51,6 +51,13 @@ fn arrows_follow_a_parameter_a_label_or_the_picture() {
 }
 
 #[test]
+fn a_piece_that_another_statement_draws_after_the_move_has_a_track() {
+    let Controls(gestures) = Fixture::new("no-left-turn", Some("S./.G")).controls;
+    let shifts: Vec<Point> = gestures.iter().map(|it| it.track[0].to - it.track[0].from).collect();
+    assert_eq!(shifts, [Point::new(0.0, 100.0), Point::new(100.0, 0.0)]);
+}
+
+#[test]
 fn waiting_is_not_west() {
     assert_eq!(Fixture::new("theseus", Some("E.T...M")).arrows(), ["nothing", "nothing", "L", "R"]);
 }

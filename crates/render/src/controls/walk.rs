@@ -1,8 +1,8 @@
 //! The moves by which a tap on a far cell walks there.
 
-use crate::{Point, cell_of};
+use crate::Point;
 use unmaze_core::State;
-use unmaze_lang::{Kind, Type, Value};
+use unmaze_lang::{DIRECTIONS, Kind, Type, Value};
 
 /// A move that takes one variable to the next cell, and moves nothing else on the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,7 @@ impl Walk {
         let (placed, others): (Vec<_>, Vec<_>) = changed.partition(|(variable, _)| holds_cells(&variable.ty));
         let [(variable, (&Value::Int(old), &Value::Int(new)))] = placed[..] else { return None };
         let Some(&Kind::Cell(shape)) = variable.ty.present().kind() else { return None };
-        let (from, to) = (cell_of(shape, old), cell_of(shape, new));
-        let is_next = (from.0 - to.0).abs() <= 1 && (from.1 - to.1).abs() <= 1;
-        is_next.then(|| Walk { to: Point::of_cell(to), goes_on: others.is_empty() })
+        let is_next = (0..DIRECTIONS.len()).any(|direction| shape.neighbour(old, direction) == Some(new));
+        is_next.then(|| Walk { to: Point::of_tile(shape.tiling, shape.place(new)), goes_on: others.is_empty() })
     }
 }

@@ -13,11 +13,15 @@ const PER_SVG_BYTE: (u64, u64) = (250, 12);
 
 /// An SVG as a PNG in the light theme, with `scale` pixels for each of the SVG's.
 pub fn render(svg: &str, scale: f32) -> Result<Vec<u8>> {
+    rasterize(svg, scale, &options())?.encode_png().map_err(cannot)
+}
+
+pub(super) fn options() -> usvg::Options<'static> {
     let mut options = usvg::Options::default();
     options.fontdb_mut().load_system_fonts();
     // So that there is text on a machine that has no fonts.
     options.fontdb_mut().load_font_data(dejavu::sans::bold().to_vec());
-    rasterize(svg, scale, &options)?.encode_png().map_err(cannot)
+    options
 }
 
 fn cannot(cause: impl std::fmt::Display) -> Error {

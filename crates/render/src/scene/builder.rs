@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use unmaze_core::State;
 use unmaze_core::text::shortened;
-use unmaze_lang::{DIRECTIONS, Diagnostic, DrawCommand, Figure, Grid, Kind, Model, Span, Type, Value, limits};
+use unmaze_lang::{Diagnostic, DrawCommand, Figure, Grid, GridShape, Kind, Model, Span, Tiling, Type, Value, limits};
 
 /// The most cells in a grid that is drawn.
 const MAX_CELLS: i64 = 1 << 20;
@@ -19,6 +19,7 @@ const MAX_LENGTH: i64 = 1_000_000;
 pub struct SceneBuilder {
     model: Model,
     colours: ColourMap,
+    tiling: Tiling,
     graph: Option<GraphDrawing>,
     /// For each statement that draws a grid, the grid that it last drew and its shapes.
     grid_shapes: HashMap<Span, (Value, Vec<Shape>)>,
@@ -32,6 +33,7 @@ impl SceneBuilder {
         SceneBuilder {
             model: model.clone(),
             colours: ColourMap::new(model),
+            tiling: model.tiling(),
             graph: None,
             grid_shapes: HashMap::new(),
             implied_grid: None,
@@ -75,6 +77,7 @@ impl SceneBuilder {
                     for mut shape in self.shapes(command)? {
                         (shape.statement, shape.pose) = (command.span.start, Pose { at: shape.pose.at, ..frame });
                         shape.opacity = length(command, "opacity", 100.0).min(100.0) / 100.0;
+                        shape.tiling = self.tiling_of(command);
                         if !frames.is_empty() {
                             shape.cells.clear();
                         }
@@ -96,6 +99,14 @@ impl SceneBuilder {
         scene.grid = scene.grid.or_else(|| self.implied_grid.clone());
         default_view::list_variables(&mut scene, &self.model, &self.colours, state, &listed);
         Ok(scene.with_keys())
+    }
+
+    /// That of the cells on which a command draws. Two grids of triangles may start differently.
+    fn tiling_of(&self, command: &DrawCommand) -> Tiling {
+        match first_argument(command) {
+            Some((_, Type::Grid(_, shape))) => shape.tiling,
+            _ => implied_shape(command).map_or(self.tiling, |shape| shape.tiling),
+        }
     }
 
     fn shapes(&mut self, command: &DrawCommand) -> Result<Vec<Shape>, Diagnostic> {
@@ -162,15 +173,14 @@ impl SceneBuilder {
         let Some(&(from, cell)) = self.places(start.0, start.1, command.span)?.first() else { return Ok(Vec::new()) };
         let is_direction = ty.kind().is_some_and(Kind::is_direction);
         let (end, last) = if is_direction {
-            let (_, rows, columns) = DIRECTIONS[to.int() as usize];
-            (Point::new(columns as f64, rows as f64).normalized() * (CELL * 0.42), None)
+            (Point::heading(self.tiling, to.int() as usize) * (CELL * 0.42), None)
         } else {
             self.places(to, ty, command.span)?.first().map_or((Point::ZERO, None), |&(end, last)| (end - from, last))
         };
         let draw = if command.figure == Figure::Arrow { Outline::arrow } else { Outline::line };
         let (width, bend) = (length(command, "width", 6.0), number(command, "bend"));
         let mut shapes = vec![Shape::new(command.figure, from, draw(end, width, bend), self.colour(command))];
-        if let Some((first, last)) = cell.zip(last) {
+        if let Some((first, last)) = cell.zip(last).filter(|_| self.tiling == Tiling::Squares) {
             shapes[0].cells = grid::straight_run(first, last);
         } else if let Some(cell) = cell.filter(|_| is_direction) {
             // It has no size: only the terminal shows it.
@@ -185,9 +195,14 @@ impl SceneBuilder {
         let cells: Vec<Cell> = places.iter().filter_map(|place| place.1).collect();
         let Some(&first) = cells.iter().min() else { return Vec::new() };
         let (inset, radius) = if command.figure == Figure::Piece { (6.0, 22.0) } else { (2.0, 6.0) };
-        let (origin, outline) = (Point::of_cell(first), Outline::cells(&cells, first, inset, radius));
+        let outline = match self.tiling_of(command) {
+            Tiling::Squares => Outline::cells(&cells, first, inset, radius),
+            tiling => Outline::tiles(tiling, &cells, first, inset, command.figure == Figure::Piece),
+        };
+        let origin = Point::of_tile(self.tiling_of(command), first);
         let size = outline.bounds.inflated(inset).size() * (1.0 / CELL);
-        let (is_rectangle, centre) = (size.x * size.y < cells.len() as f64 + 0.5, outline.bounds.centre());
+        let (is_rectangle, centre) =
+            (self.tiling == Tiling::Squares && size.x * size.y < cells.len() as f64 + 0.5, outline.bounds.centre());
         let shape = Shape { cells, ..Shape::new(command.figure, origin, outline, self.colour(command)) };
         let mut shape = self.labelled(command, shape);
         if let Some(label) = &mut shape.label {
@@ -247,7 +262,7 @@ impl SceneBuilder {
         Ok(match (value, ty.present().kind()) {
             (Value::Int(number), Some(Kind::Cell(shape))) => {
                 let cell = grid::cell_of(*shape, *number);
-                vec![(Point::of_cell(cell), Some(cell))]
+                vec![(Point::of_tile(shape.tiling, cell), Some(cell))]
             }
             (Value::Int(key), _) => {
                 let point = self.graph.as_ref().and_then(|graph| graph.places.get(key));
@@ -272,10 +287,15 @@ fn first_argument(command: &DrawCommand) -> Option<(&Value, &Type)> {
     ["at", "from", "corners", "cells", "grid", "graph"].iter().find_map(|name| command.get(name))
 }
 
-/// An empty grid with the dimensions of the one on whose cells a command draws.
-fn implied_grid(command: &DrawCommand) -> Option<Grid> {
+/// The shape of the grid on whose cells a command draws.
+fn implied_shape(command: &DrawCommand) -> Option<GridShape> {
     let mut types = std::iter::successors(Some(first_argument(command)?.1), |ty| ty.present().element());
-    let Kind::Cell(shape) = *types.find_map(|ty| ty.present().kind())? else { return None };
+    if let Kind::Cell(shape) = *types.find_map(|ty| ty.present().kind())? { Some(shape) } else { None }
+}
+
+/// An empty grid of that shape.
+fn implied_grid(command: &DrawCommand) -> Option<Grid> {
+    let shape = implied_shape(command)?;
     (shape.area() <= MAX_CELLS).then(|| Grid { shape, symbols: Vec::new(), walls: Vec::new() })
 }
 

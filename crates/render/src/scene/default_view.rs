@@ -78,13 +78,17 @@ impl DefaultView<'_> {
             return;
         }
         let mut starts = HashSet::new();
-        if matches!(style, Style::Grid | Style::Maze) {
+        if !matches!(style, Style::Numbers | Style::Words) {
             for (variable, value) in model.variables.iter().zip(model.start()) {
                 self.collect_places(value, &variable.ty, &mut starts);
             }
         }
         let count = |c: char| grid.symbols.iter().filter(|&&symbol| symbol == c as i64).count();
-        let floor = if count('.') > count(' ') || count('#') == 0 && grid.walls.is_empty() { '.' } else { ' ' };
+        let floor = if style.has_holes() || count('.') > count(' ') || count('#') == 0 && grid.walls.is_empty() {
+            '.'
+        } else {
+            ' '
+        };
         let is_plain =
             |symbol: i64| *style != Style::Numbers && [' ', '#', '█', floor].map(|c| c as i64).contains(&symbol);
         let shown = (0..).zip(&grid.symbols).filter(|&(cell, &symbol)| !is_plain(symbol) && !starts.contains(&cell));

@@ -17,7 +17,7 @@ enum Terrain {
 
 /// The row and the column of the cell with this number.
 pub fn cell_of(shape: unmaze_lang::GridShape, number: i64) -> Cell {
-    (number / shape.width, number % shape.width)
+    shape.place(number)
 }
 
 /// The cells from `first` to `last`, if those are two cells of one row or one column.
@@ -62,7 +62,27 @@ fn terrains(grid: &Grid, style: Style) -> Vec<Terrain> {
     terrains
 }
 
+/// The floor and the blocks of hexagons or triangles. The gaps between them stand for the grid's lines.
+fn tiled_shapes(grid: &Grid) -> Vec<Shape> {
+    let (tiling, is_block) =
+        (grid.shape.tiling, |&cell: &i64| ['#', '█'].map(|it| it as i64).contains(&grid.symbols[cell as usize]));
+    let (blocks, floor): (Vec<i64>, Vec<i64>) = grid.cells().into_iter().partition(is_block);
+    let region = |(numbers, colour): (Vec<i64>, Colour)| {
+        let cells: Vec<Cell> = numbers.into_iter().map(|number| grid.shape.place(number)).collect();
+        let outline = Outline::tiles(tiling, &cells, (0, 0), GRID_LINE_WIDTH / 2.0, false);
+        Shape { cells, tiling, ..Shape::new(Figure::Grid, Point::of_tile(tiling, (0, 0)), outline, colour) }
+    };
+    [(floor, Colour::FAINT), (blocks, Colour::GREY)]
+        .into_iter()
+        .filter(|(cells, _)| !cells.is_empty())
+        .map(region)
+        .collect()
+}
+
 pub fn shapes(grid: &Grid, style: Style) -> Vec<Shape> {
+    if style.has_holes() {
+        return tiled_shapes(grid);
+    }
     let (terrains, origin) = (terrains(grid, style), Point::of_cell((0, 0)));
     let region = |terrain: Terrain, colour: Colour| {
         let numbers = (0..grid.shape.area()).filter(|&number| terrains[number as usize] == terrain);

@@ -4,6 +4,7 @@ use crate::geometry::Rounded;
 use crate::{Bounds, CELL, Cell, Point};
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use unmaze_lang::Tiling;
 
 /// A path that is filled or stroked.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,6 +110,45 @@ impl Outline {
         let line = Outline::line(end, width, bend);
         let bounds = Bounds::union([line.bounds, Bounds::around([left, right]).inflated(width / 2.0)]);
         Outline { path: format!("{}M{left}L{end}L{right}", line.path), bounds, ..line }
+    }
+
+    /// Hexagons or triangles, each `inset` within its edges, relative to the centre of `origin`. `joins` fills the gaps
+    /// between neighbours.
+    pub(crate) fn tiles(tiling: Tiling, cells: &[Cell], origin: Cell, inset: f64, joins: bool) -> Outline {
+        let (inside, apothem): (BTreeSet<Cell>, f64) = (cells.iter().copied().collect(), CELL / 2.0 - inset);
+        let (sides, mut path, mut all) = (if tiling == Tiling::Hexes { 6 } else { 3 }, String::new(), Vec::new());
+        let half_angle = 180.0 / f64::from(sides);
+        let centre_of = |cell: Cell| Point::of_tile(tiling, cell) - Point::of_tile(tiling, origin);
+        for &cell in cells {
+            let (centre, points_up) = (centre_of(cell), tiling.points_up(cell));
+            let first = if points_up || sides == 6 { 0.0 } else { 180.0 };
+            let corner = |n: i32| {
+                centre + Point::polar(apothem / half_angle.to_radians().cos(), first + 2.0 * half_angle * f64::from(n))
+            };
+            let corners: Vec<Point> = (0..sides).map(corner).collect();
+            write_rounded(&corners, 6.0, &mut path);
+            all.extend(corners);
+            let neighbours = tiling
+                .sides()
+                .filter_map(|side| tiling.offset(side, points_up))
+                .map(|by| (cell.0 + by.0, cell.1 + by.1));
+            for other in neighbours.filter(|other| joins && *other > cell && inside.contains(other)) {
+                let along = (centre_of(other) - centre).normalized();
+                let (middle, across) = (
+                    centre + along * (CELL / 2.0),
+                    along.left_normal() * (apothem * half_angle.to_radians().tan() - 4.0),
+                );
+                let reach = along * (inset + 1.0);
+                let bridge = [
+                    middle - reach + across,
+                    middle + reach + across,
+                    middle + reach - across,
+                    middle - reach - across,
+                ];
+                write_rounded(&bridge, 0.0, &mut path);
+            }
+        }
+        Outline { path, bounds: Bounds::around(all), ..Outline::default() }
     }
 
     /// Traces the contour of some cells, `inset` within their edges, relative to the centre of the cell `origin`.

@@ -4,7 +4,7 @@ use super::Outline;
 use crate::{Bounds, Cell, Colour, Point, Pose};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use unicode_width::UnicodeWidthStr;
-use unmaze_lang::Figure;
+use unmaze_lang::{Figure, Tiling};
 
 /// The approximate width of a bold letter, in ems.
 const LETTER_WIDTH: f64 = 0.66;
@@ -60,12 +60,25 @@ pub struct Shape {
     pub label: Option<Label>,
     /// The cells that it covers, if it was placed on a grid. A line has them in order.
     pub(crate) cells: Vec<Cell>,
+    /// The form of those cells.
+    pub(crate) tiling: Tiling,
 }
 
 impl Shape {
     pub(crate) fn new(figure: Figure, at: Point, outline: Outline, colour: Colour) -> Shape {
         let (key, cells, pose) = (String::new(), Vec::new(), Pose { at, ..Pose::default() });
-        Shape { key, statement: 0, figure, pose, outline, colour, opacity: 1.0, label: None, cells }
+        Shape {
+            key,
+            statement: 0,
+            figure,
+            pose,
+            outline,
+            colour,
+            opacity: 1.0,
+            label: None,
+            cells,
+            tiling: Tiling::Squares,
+        }
     }
 
     /// A bare text, centred on `at`.

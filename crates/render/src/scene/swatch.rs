@@ -2,7 +2,7 @@
 
 use super::{Label, Outline, Scene, Shape};
 use crate::{CELL, Cell, Colour, Point, Pose};
-use unmaze_lang::Figure;
+use unmaze_lang::{Figure, Tiling};
 
 const TILE_SIDE: f64 = 88.0;
 const LABEL_SIZE: f64 = 44.0;
@@ -22,9 +22,10 @@ impl Swatch {
         self.0.iter().rfind(|shape| !shape.outline.path.is_empty()).map(|shape| shape.colour)
     }
 
-    /// The same with `symbol` written on it, in place of any other text.
+    /// The same with `symbol` written on it, in place of any other text and of lines that would cross it.
     #[must_use]
     pub fn labelled(mut self, symbol: &str) -> Swatch {
+        self.0.retain(|shape| !matches!(shape.figure, Figure::Arrow | Figure::Line));
         let solid = self.0.last().filter(|front| front.outline.stroke.is_none() && front.opacity == 1.0);
         let colour = solid.and(self.colour()).map_or(Colour::INK, Colour::contrast);
         self.0.iter_mut().for_each(|shape| shape.label = None);
@@ -47,6 +48,16 @@ impl Scene {
     pub fn swatch(&self, cell: Cell) -> Swatch {
         let part = |shape: &Shape| match shape.figure {
             Figure::Grid if shape.colour == Colour::FAINT => None,
+            Figure::Grid | Figure::Fill | Figure::Piece if shape.tiling != Tiling::Squares => {
+                // A page turns it over for a triangle that points down.
+                let upright =
+                    if shape.tiling == Tiling::Hexes { shape.tiling } else { Tiling::Triangles { up_parity: 0 } };
+                Some(Shape {
+                    outline: Outline::tiles(upright, &[(0, 0)], (0, 0), 2.0, false),
+                    opacity: shape.opacity,
+                    ..square(CELL, shape.colour)
+                })
+            }
             Figure::Grid | Figure::Fill => Some(Shape { opacity: shape.opacity, ..square(CELL, shape.colour) }),
             Figure::Piece => Some(square(TILE_SIDE, shape.colour)),
             _ if shape.cells.len() > 1 => None,

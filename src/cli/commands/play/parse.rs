@@ -28,7 +28,11 @@ impl Game<'_> {
         let blocked = self.blocked(|_, label| label.to_lowercase() == word);
         let exact = blocked.iter().rfind(|(label, _)| label == line);
         let refusal = exact.or(blocked.last()).map(|(label, span)| self.refusal(label, *span));
-        let cell = self.scene.grid.as_ref().and_then(|grid| Some(cell_of(grid.shape, grid.shape.cell(&word)?)));
+        let cell = self
+            .scene
+            .grid
+            .as_ref()
+            .and_then(|grid| Some(Point::of_tile(grid.shape.tiling, cell_of(grid.shape, grid.shape.cell(&word)?))));
         let shown = shortened(line, MAX_ENTRY_CHARS);
         match (word.as_str(), among(&|choice| choice.label.to_lowercase() == word)) {
             (_, InputMatch::Unique(choice)) if exact.is_none() => Action::Move(choice),
@@ -37,7 +41,7 @@ impl Game<'_> {
             ("restart", _) => Action::Restart,
             ("quit" | "exit", _) => Action::Quit,
             _ if let Some(cell) = cell => {
-                Action::Cell(Point::of_cell(cell), refusal.unwrap_or("No move starts or ends there.".to_owned()))
+                Action::Cell(cell, refusal.unwrap_or("No move starts or ends there.".to_owned()))
             }
             _ if let Some(direction) = DIRECTIONS.iter().position(|(name, ..)| *name == word) => {
                 Action::Arrow(direction)

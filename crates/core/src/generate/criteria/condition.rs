@@ -115,13 +115,17 @@ impl Term {
 }
 
 impl Condition {
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Condition::Less(a, b, _) | Condition::Equal(a, b) => vec![a, b],
+            Condition::Is(term, _) => vec![term],
+            Condition::All(parts) | Condition::Any(parts) => parts.iter().flat_map(Condition::terms).collect(),
+        }
+    }
+
     /// A bit for each figure that it reads.
     pub fn figures(&self) -> u64 {
-        match self {
-            Condition::Less(a, b, _) | Condition::Equal(a, b) => a.figures() | b.figures(),
-            Condition::Is(term, _) => term.figures(),
-            Condition::All(parts) | Condition::Any(parts) => parts.iter().fold(0, |all, part| all | part.figures()),
-        }
+        self.terms().into_iter().fold(0, |all, term| all | term.figures())
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! So they see all that the model declares, and the checker reports their mistakes.
 
-use super::figures::{FIGURES, Figure};
+use super::figures::{FIGURES, FIRST_HIDDEN_BY_ANY_NAME, Figure};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::generate::options::{GenerateOptions, Objective};
 use crate::puzzle::Rules;
@@ -30,6 +30,8 @@ pub(crate) struct ExtendedModel<'a> {
     rules: &'a Rules,
     syntax: Syntax,
     functions: Vec<AddedFunction>,
+    /// Whether the options ask for a range of difficulty.
+    pub is_graded: bool,
 }
 
 impl<'a> ExtendedModel<'a> {
@@ -43,12 +45,13 @@ impl<'a> ExtendedModel<'a> {
             source += &format!("{text}{after}\n");
             functions.push(AddedFunction { role, option, whole: first..source.len(), text: start..start + text.len() });
         };
-        let parameter = |figure: &Figure| {
-            let is_taken = rules.syntax().params().any(|(param, _)| param == figure.name);
+        let parameter = |(position, figure): (usize, &Figure)| {
+            let is_taken = rules.syntax().params().any(|(param, _)| param == figure.name)
+                || position >= FIRST_HIDDEN_BY_ANY_NAME && rules.syntax().initializer(figure.name).is_some();
             let prefix = if is_taken { "its_" } else { "" };
             format!("{prefix}{}: {}", figure.name, if figure.is_bool { "bool" } else { "int" })
         };
-        let figures = FIGURES.iter().map(parameter).collect::<Vec<_>>().join(", ");
+        let figures = FIGURES.iter().enumerate().map(parameter).collect::<Vec<_>>().join(", ");
         for (position, condition) in options.conditions.iter().enumerate() {
             add(Role::Condition(position), "--where", [&format!("({figures}) -> bool {{\n"), condition, "\n}"]);
         }
@@ -65,7 +68,7 @@ impl<'a> ExtendedModel<'a> {
             add(Role::Range(position), "--vary", [before, range, after]);
         }
         let syntax = Syntax::parse(&source).map_err(|errors| placed_error(rules, &source, &functions, &errors[0]))?;
-        Ok(ExtendedModel { rules, syntax, functions })
+        Ok(ExtendedModel { rules, syntax, functions, is_graded: options.difficulty.is_some() })
     }
 
     /// Checks the model with the given settings, and then some `changes`.

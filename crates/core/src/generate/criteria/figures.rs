@@ -15,14 +15,17 @@ pub(crate) type Figures = [i64; FIGURES.len()];
 pub(crate) const SOLVABLE: usize = 0;
 pub(crate) const LENGTH: usize = 1;
 pub(crate) const COUNT: usize = 2;
-/// A bit for each of those three, which a search for the shortest solutions gives.
+/// The figures from here on came after the first release. Any name of a model's own hides one of them.
+pub(crate) const FIRST_HIDDEN_BY_ANY_NAME: usize = 16;
+pub(crate) const DIFFICULTY: usize = 18;
+/// A bit for each of the first three, which a search for the shortest solutions gives.
 pub(crate) const SOLUTION_FIGURES: u64 = 0b111;
 
 const fn number(name: &'static str, measure: fn(&Metrics) -> u64) -> Figure {
     Figure { name, is_bool: false, measure: Some(measure) }
 }
 
-pub(crate) const FIGURES: [Figure; 16] = [
+pub(crate) const FIGURES: [Figure; 19] = [
     Figure { name: "solvable", is_bool: true, measure: None },
     Figure { name: "length", is_bool: false, measure: None },
     Figure { name: "count", is_bool: false, measure: None },
@@ -46,4 +49,7 @@ pub(crate) const FIGURES: [Figure; 16] = [
             .flatten()
             .map_or(0, |walk| walk.round() as u64)
     }),
+    number("pitfalls", |metrics| metrics.pitfalls()),
+    number("detours", |metrics| metrics.detours()),
+    number("difficulty", |metrics| metrics.difficulty()),
 ];

@@ -10,7 +10,8 @@ pub mod figures;
 use super::bits::ones;
 use condition::{Condition, Scope, Term, Violations};
 use extended_model::{ExtendedModel, Role};
-use figures::{Figures, SOLUTION_FIGURES};
+use figures::{DIFFICULTY, Figures, SOLUTION_FIGURES};
+use unmaze_lang::tree::Body;
 use unmaze_lang::{Diagnostic, Model};
 
 /// When a condition can be tested: at once, after a search for solutions, or with the whole graph.
@@ -34,7 +35,7 @@ impl Criteria {
     /// `model` is a check of `extended_model`.
     pub fn new(extended_model: &ExtendedModel, model: &Model) -> Criteria {
         let score = extended_model.body(model, Role::Score).map(|body| Scope::new(body).term(&body.expr));
-        let mentioned = score.as_ref().map_or(0, Term::figures);
+        let mentioned = score.as_ref().map_or(0, Term::figures) | u64::from(extended_model.is_graded) << DIFFICULTY;
         let mut criteria = Criteria { score, mentioned, ..Criteria::default() };
         for body in (0..).map_while(|position| extended_model.body(model, Role::Condition(position))) {
             criteria.add(Scope::new(body).condition(&body.expr, true));
@@ -58,6 +59,17 @@ impl Criteria {
 
     pub fn mentions(&self, figure: usize) -> bool {
         self.mentioned >> figure & 1 == 1
+    }
+
+    /// The expressions that are evaluated in the model.
+    pub fn bodies(&self) -> Vec<&Body> {
+        let terms = self.stages.iter().flatten().flat_map(Condition::terms).chain(&self.score);
+        terms.filter_map(|term| if let Term::Other(body) = term { Some(&**body) } else { None }).collect()
+    }
+
+    /// Whether every condition and the score need just the shortest solutions.
+    pub fn need_only_solutions(&self) -> bool {
+        self.stages[Stage::Params as usize].is_empty() && !self.needs_graph()
     }
 
     pub fn needs_graph(&self) -> bool {

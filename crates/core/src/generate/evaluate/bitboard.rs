@@ -13,7 +13,7 @@ use crate::generate::bits::ones;
 use unmaze_compile::Program;
 use unmaze_search::{Edges, Space};
 
-const MAX_STATES: usize = 64;
+pub(super) const MAX_STATES: usize = 64;
 /// A state indexes a table, and so may have only so many bits.
 const MAX_BITS: u32 = 12;
 const UNKNOWN: u8 = u8::MAX;
@@ -25,7 +25,50 @@ struct Adjacency {
     successors: [u64; MAX_STATES],
 }
 
-/// A set of states is a word, with a bit for each id.
+/// One candidate's graph. A set of states is a word, with a bit for each id.
+pub(super) struct Matrix {
+    start: u8,
+    goals: u64,
+    pub successors: [u64; MAX_STATES],
+}
+
+impl Matrix {
+    /// Counts the shortest solutions, and also gives the number of states that it reached.
+    pub fn search(&self, max_length: u64) -> (Solutions, u64) {
+        let Matrix { start, goals, ref successors } = *self;
+        let (mut layers, mut length) = ([0; MAX_STATES + 1], 0);
+        // `tied` holds the states that have several shortest routes.
+        let (mut layer, mut seen, mut tied) = (1u64 << start, 1u64 << start, 0u64);
+        while layer & goals == 0 {
+            if layer == 0 || length as u64 == max_length {
+                return (Solutions::None, seen.count_ones().into());
+            }
+            let mut next = 0;
+            for from in ones(layer) {
+                let targets = successors[from] & !seen;
+                tied |= targets & (next | (tied >> from & 1).wrapping_neg());
+                next |= targets;
+            }
+            (layers[length], length) = (layer, length + 1);
+            (layer, seen) = (next, seen | next);
+        }
+        let mut count = (layer & goals).count_ones().into();
+        if tied & layer & goals != 0 {
+            // Counts the routes backward from the goals.
+            let (mut route_counts, mut on_route) = ([1u64; MAX_STATES], layer & goals);
+            for &layer in layers[..length].iter().rev() {
+                let next = std::mem::take(&mut on_route);
+                for from in ones(layer).filter(|&from| successors[from] & next != 0) {
+                    route_counts[from] = ones(successors[from] & next).map(|to| route_counts[to]).sum();
+                    on_route |= 1 << from;
+                }
+            }
+            count = route_counts[usize::from(start)];
+        }
+        (Solutions::Shortest { length: length as u64, count }, seen.count_ones().into())
+    }
+}
+
 pub(super) struct BitboardBfs {
     /// Every state that any candidate has had, by its id.
     states: Vec<u64>,
@@ -68,41 +111,23 @@ impl BitboardBfs {
         })
     }
 
-    /// Searches a program whose moves all cost 1, and also gives the number of states that it reached.
+    /// The graph of a program whose moves all cost 1.
     ///
     /// It gives up at too many states, at parallel edges, or at a fault, whose state may be unreachable.
-    pub fn run(&mut self, program: &Program, max_length: u64) -> Option<(Solutions, u64)> {
+    pub fn matrix(&mut self, program: &Program) -> Option<Matrix> {
         let start = self.insert(program, program.first_state()[0])?;
         let (current, goals) = (self.update(program)?, self.goals(program)?);
-        let successors = &self.cache[current].successors;
-        let (mut layers, mut length) = ([0; MAX_STATES + 1], 0);
-        let (mut layer, mut seen, mut reached_twice) = (1u64 << start, 1u64 << start, 0);
-        while layer & goals == 0 {
-            if layer == 0 || length as u64 == max_length {
-                return Some((Solutions::None, seen.count_ones().into()));
-            }
-            let mut next = 0;
-            for from in ones(layer) {
-                reached_twice |= next & successors[from];
-                next |= successors[from] & !seen;
-            }
-            (layers[length], length) = (layer, length + 1);
-            (layer, seen) = (next, seen | next);
-        }
-        let mut count = (layer & goals).count_ones().into();
-        if reached_twice != 0 {
-            // Counts the routes backward from the goals.
-            let (mut route_counts, mut on_route) = ([1u64; MAX_STATES], layer & goals);
-            for &layer in layers[..length].iter().rev() {
-                let next = std::mem::take(&mut on_route);
-                for from in ones(layer).filter(|&from| successors[from] & next != 0) {
-                    route_counts[from] = ones(successors[from] & next).map(|to| route_counts[to]).sum();
-                    on_route |= 1 << from;
-                }
-            }
-            count = route_counts[usize::from(start)];
-        }
-        Some((Solutions::Shortest { length: length as u64, count }, seen.count_ones().into()))
+        Some(Matrix { start, goals, successors: self.cache[current].successors })
+    }
+
+    /// The states that have ids so far.
+    pub fn known(&self) -> usize {
+        self.states.len()
+    }
+
+    /// The states whose moves may read a word of the data.
+    pub fn readers(&self, word: usize) -> u64 {
+        self.readers[word] | self.always_stale
     }
 
     /// The id of a state, which may be new.

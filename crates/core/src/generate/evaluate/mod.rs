@@ -5,20 +5,24 @@
 
 mod bitboard;
 mod instantiate;
+mod memo;
 mod small_bfs;
 
 use super::counts::CandidateCounts;
 use super::criteria::Stage;
-use super::criteria::figures::{COUNT, FIGURES, Figures, LENGTH, SOLVABLE};
+use super::criteria::figures::{COUNT, DIFFICULTY, FIGURES, Figures, LENGTH, SOLVABLE};
 use super::instance::Instance;
+use super::log_scale::signed_log2;
 use super::problem::Problem;
 use crate::analyze::Metrics;
 use bitboard::BitboardBfs;
 use instantiate::InstanceCache;
+use memo::SuccessorMemo;
 use small_bfs::{BfsLimits, SmallBfs, Solutions};
+use std::ops::RangeInclusive;
 use unmaze_compile::{FaultCause, Program};
-use unmaze_lang::Diagnostic;
-use unmaze_search::{Extent, Graph, Limit, Space, Status, Want};
+use unmaze_lang::{Diagnostic, Model};
+use unmaze_search::{Extent, Graph, Limit, Limits, Space, Status, Want};
 
 /// The work of a candidate besides its states, and that of one that may need a compile.
 const WORK_PER_CANDIDATE: u64 = 20;
@@ -53,11 +57,15 @@ impl From<Diagnostic> for Invalid {
 pub(super) struct Evaluator<'a> {
     problem: &'a Problem<'a>,
     instances: InstanceCache<'a>,
-    /// The quickest search, until it gives up on the current instance.
+    /// While there is one, candidates are not loaded into an instance.
+    memo: Option<SuccessorMemo>,
+    /// The quickest search of an instance, until it gives up on the current one.
     bitboard: Option<BitboardBfs>,
     bfs: SmallBfs,
     /// Whether a candidate that has failed a condition is still measured in full, as a local search needs.
     measures_infeasible: bool,
+    /// The difficulties that a find may have.
+    pub band: Option<RangeInclusive<u64>>,
     /// Those of the last candidate.
     pub figures: Figures,
     pub counts: CandidateCounts,
@@ -66,15 +74,22 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(problem: &'a Problem<'a>, measures_infeasible: bool) -> Evaluator<'a> {
         let (instances, (bitboard, bfs, figures, counts)) = (InstanceCache::new(problem), Default::default());
-        Evaluator { problem, instances, bitboard, bfs, measures_infeasible, figures, counts }
+        Evaluator {
+            band: problem.options.difficulty.clone(),
+            memo: SuccessorMemo::new(&problem.base, &problem.genome),
+            problem,
+            instances,
+            bitboard,
+            bfs,
+            measures_infeasible,
+            figures,
+            counts,
+        }
     }
 
     /// Evaluates a candidate and counts it, unless the search has been stopped.
     pub fn evaluate(&mut self, genes: &[i64]) -> Option<Fitness> {
-        let fitness = match self.load(genes) {
-            Ok(0.0) => self.measure(),
-            other => other.map(Fitness::RuledOut),
-        };
+        let fitness = self.fitness(genes);
         // The limits of the whole search may be what stopped this candidate's.
         let is_cut_short = matches!(fitness, Ok(Fitness::TooLarge) | Err(_)) && unmaze_limits::poll().is_err();
         if is_cut_short || self.problem.is_stopped() {
@@ -100,6 +115,39 @@ impl<'a> Evaluator<'a> {
         Some(fitness)
     }
 
+    fn fitness(&mut self, genes: &[i64]) -> Result<Fitness, Invalid> {
+        let Limits { max_length, max_states, .. } = self.problem.search_options.limits;
+        if let Some(memo) = &mut self.memo
+            && self.problem.genome.can_be_written(genes)
+        {
+            match memo.matrix(&self.problem.genome, genes).map(|it| it.search(max_length.unwrap_or(u64::MAX))) {
+                Some((solutions, states)) if max_states.is_none_or(|max| states <= max) => {
+                    self.counts.work += states;
+                    return self.measure(solutions);
+                }
+                _ => self.memo = None,
+            }
+        }
+        match self.load(genes) {
+            Ok(0.0) => self.solve().and_then(|solutions| self.measure(solutions)),
+            other => other.map(Fitness::RuledOut),
+        }
+    }
+
+    /// The score of a candidate, if it is a find. It is not counted.
+    pub fn score_of_find(&mut self, genes: &[i64]) -> Option<i64> {
+        if let Ok(Fitness::Measured { violation: 0.0, score }) = self.fitness(genes) { Some(score) } else { None }
+    }
+
+    /// The moves of a candidate's first shortest solution, if it has one. It is searched even after a stop.
+    pub fn solution(&mut self, genes: &[i64]) -> Option<(&Model, Vec<u32>)> {
+        self.load(genes).ok()?;
+        let (program, mut options) = (&self.instances.current().program, self.problem.search_options.clone());
+        options.limits.cancel = None;
+        let answer = unmaze_limits::with_grace(|| unmaze_search::solve(program, Want::One, &options)).ok()?.ok()?;
+        Some((program.model(), answer.best?.moves))
+    }
+
     /// Loads a candidate, and gives the violation of the conditions on its params.
     fn load(&mut self, genes: &[i64]) -> Result<f64, Invalid> {
         if !self.problem.genome.can_be_written(genes) {
@@ -110,8 +158,8 @@ impl<'a> Evaluator<'a> {
         Ok(criteria.violation(Stage::Params, 0.0, program.model(), &self.figures)?)
     }
 
-    fn measure(&mut self) -> Result<Fitness, Invalid> {
-        match self.solve()? {
+    fn measure(&mut self, solutions: Solutions) -> Result<Fitness, Invalid> {
+        match solutions {
             Solutions::TooLarge => return Ok(Fitness::TooLarge),
             Solutions::None if self.problem.needs_solution => return Ok(Fitness::Unsolved),
             Solutions::None => self.figures[..=COUNT].fill(0),
@@ -136,6 +184,11 @@ impl<'a> Evaluator<'a> {
                 self.figures[position] = FIGURES[position].measure.map_or(0, |measure| saturated(measure(&metrics)));
             }
             violation = criteria.violation(Stage::Graph, violation, program.model(), &self.figures)?;
+            if let Some(band) = &self.band {
+                let difficulty = self.figures[DIFFICULTY];
+                let nearest = difficulty.clamp(saturated(*band.start()), saturated(*band.end()));
+                violation += (signed_log2(difficulty) - signed_log2(nearest)).abs();
+            }
         }
         let score = match criteria.score(program.model(), &self.figures) {
             Err(_) if violation > 0.0 => 0,
@@ -170,7 +223,7 @@ impl<'a> Evaluator<'a> {
         let max_length = options.limits.max_length.unwrap_or(u64::MAX);
         let max_states = options.limits.max_states.unwrap_or(u64::MAX);
         if let Some(bitboard) = &mut self.bitboard
-            && let Some((solutions, states)) = bitboard.run(program, max_length)
+            && let Some((solutions, states)) = bitboard.matrix(program).map(|matrix| matrix.search(max_length))
             && states <= max_states
         {
             self.counts.work += states;

@@ -4,7 +4,7 @@ use super::{Genome, Group, Locus, LocusKind};
 use crate::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use unmaze_lang::{DIRECTIONS, Domain, GridShape, Kind, Model, Type, Value};
+use unmaze_lang::{DIRECTIONS, Domain, Grid, Kind, Model, Type, Value};
 
 impl Genome {
     /// Applies the pins and the counts, and repairs the initial candidate to meet them.
@@ -58,10 +58,10 @@ impl Genome {
         let mut pinned: Vec<bool> = self.loci.iter().map(is_inside).collect();
         if !pinned.contains(&true) {
             let (param, cells) = self.split_param(model, text)?;
-            let Type::Grid(_, shape) = model.constants[self.params[param]].ty else {
+            let Value::Grid(grid) = &model.values()[self.params[param]] else {
                 return Err("that is no part of a varied param; write cells such as `a1`, or `table[0]`".to_owned());
             };
-            let is_in = region(shape, cells)?;
+            let (shape, is_in) = (grid.shape, region(grid, cells)?);
             let is_covered = |locus: &Locus| match locus.kind {
                 LocusKind::Cell(cell) => is_in[cell],
                 LocusKind::Wall(cell, side) => {
@@ -173,8 +173,16 @@ fn part_name(model: &Model, param: usize, path: &[usize]) -> String {
 }
 
 /// For each cell, whether a list such as `border,c3,a1..b2` has it.
-fn region(shape: GridShape, list: &str) -> Result<Vec<bool>, String> {
-    let (mut is_in, (width, height)) = (vec![false; shape.area() as usize], (shape.width, shape.height));
+fn region(grid: &Grid, list: &str) -> Result<Vec<bool>, String> {
+    let (shape, width, cells) = (grid.shape, grid.shape.width, grid.cells());
+    let mut is_in = vec![false; shape.area() as usize];
+    let is_on_border = |cell: i64| {
+        let sides = shape
+            .tiling
+            .sides()
+            .filter(|&side| shape.tiling.offset(side, shape.tiling.points_up(shape.place(cell))).is_some());
+        sides.into_iter().any(|side| shape.neighbour(cell, side).is_none_or(|next| cells.binary_search(&next).is_err()))
+    };
     let place = |name: &str| {
         let cell = shape.cell(name.trim()).map(|cell| (cell / width, cell % width));
         cell.ok_or_else(|| format!("`{name}` is not a cell from a1 to {}", shape.name(shape.area() - 1)))
@@ -187,7 +195,7 @@ fn region(shape: GridShape, list: &str) -> Result<Vec<bool>, String> {
             let (row, column) = (cell / width, cell % width);
             *is_in |= match corners {
                 Some((a, b)) => is_between(row, a.0, b.0) && is_between(column, a.1, b.1),
-                None => row == 0 || column == 0 || row == height - 1 || column == width - 1,
+                None => is_on_border(cell),
             };
         }
     }

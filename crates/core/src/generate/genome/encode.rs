@@ -5,7 +5,7 @@ use super::{Genome, Group, Locus, LocusKind, NONE, SPACE};
 use crate::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use unmaze_lang::{Domain, Grid, Kind, Model, Style, Type, Value};
+use unmaze_lang::{Domain, Grid, HOLE, Kind, Model, Style, Type, Value};
 
 const MAX_LOCI: usize = 100_000;
 const DOWN: i64 = 1;
@@ -140,7 +140,11 @@ impl<'a> Encoder<'a> {
             _ => None,
         };
         let mut counts = BTreeMap::new();
-        grid.symbols.iter().for_each(|&symbol| *counts.entry(symbol).or_insert(0) += 1);
+        let is_hole = |symbol: i64| style.has_holes() && symbol == HOLE;
+        grid.symbols
+            .iter()
+            .filter(|&&symbol| !is_hole(symbol))
+            .for_each(|&symbol| *counts.entry(symbol).or_insert(0) += 1);
         let listed = |symbols: Vec<i64>| {
             let Value::Set(symbols) = Value::set(symbols) else { unreachable!("it is made as a set") };
             Domain::of(if style == Style::Numbers { Kind::Int } else { Kind::Text }, symbols)
@@ -150,9 +154,13 @@ impl<'a> Encoder<'a> {
             (_, Range::Symbols(words)) if style == Style::Words => {
                 listed(words.split_whitespace().map(|word| self.symbol(word)).collect::<Result<_>>()?)
             }
-            (_, Range::Symbols(letters)) => {
-                listed(letters.chars().map(|letter| self.symbol(&letter.to_string())).collect::<Result<_>>()?)
-            }
+            (_, Range::Symbols(letters)) => listed(
+                letters
+                    .chars()
+                    .filter(|&letter| !is_hole(letter as i64))
+                    .map(|letter| self.symbol(&letter.to_string()))
+                    .collect::<Result<_>>()?,
+            ),
             (_, Range::Values(_)) => self.restricted(&Domain::whole(Kind::Int))?,
             (_, Range::Absent) => listed(counts.iter().filter(|(_, count)| **count > 1).map(|(it, _)| *it).collect()),
         };
@@ -166,9 +174,12 @@ impl<'a> Encoder<'a> {
         self.has_used_range = true;
         let group = self.add_group(domain.clone(), false);
         self.genome.groups[group].pieces = pieces;
+        // Where both occur, as in Sokoban, the dot is a mark on the floor.
+        let floors = [SPACE, '.' as i64].into_iter().filter(|_| style != Style::Numbers);
+        self.genome.groups[group].floor = floors.into_iter().find(|&floor| domain.contains(floor));
         self.genome.groups[group].bounding_box =
             (is_plain && (counts.contains_key(&SPACE) || domain.contains(SPACE))).then_some(grid.shape);
-        for (cell, &symbol) in grid.symbols.iter().enumerate() {
+        for (cell, &symbol) in grid.symbols.iter().enumerate().filter(|&(_, &symbol)| !is_hole(symbol)) {
             // A number that the range leaves out is a mark only if it occurs once.
             let is_out_of_range = style == Style::Numbers && !domain.contains(symbol) && counts[&symbol] > 1;
             let gene = if is_out_of_range { domain.member(cell as u64 % domain.count()) } else { symbol };
@@ -207,6 +218,7 @@ impl<'a> Encoder<'a> {
             cardinalities,
             bounding_box: None,
             pieces: None,
+            floor: None,
         });
         self.genome.groups.len() - 1
     }

@@ -11,6 +11,8 @@ pub mod encode;
 mod mutate;
 mod pieces;
 pub mod ranking;
+mod simplify;
+mod symmetry;
 
 use pieces::Pieces;
 use std::ops::RangeInclusive;
@@ -56,6 +58,8 @@ pub(crate) struct Group {
     /// The shape of a grid that may hold spaces. Its symbols must touch every edge, or it would shrink when written.
     pub bounding_box: Option<GridShape>,
     pub pieces: Option<Pieces>,
+    /// The symbol of an empty cell, if it is a grid that has one.
+    pub floor: Option<i64>,
 }
 
 #[derive(Debug, Default)]
@@ -68,11 +72,24 @@ pub(crate) struct Genome {
     pub free: Vec<usize>,
     /// The given level, brought within the ranges and constraints.
     pub initial: Vec<i64>,
+    /// For each isometry of the varied grids, the image of each locus.
+    pub isometries: Vec<Vec<usize>>,
+    /// For each locus, all that must have its gene if the board is to be symmetric. Otherwise this is empty.
+    pub orbits: Vec<Vec<usize>>,
     /// Where the options may not do what was meant.
     pub warnings: Vec<String>,
 }
 
 impl Group {
+    /// The gene of an empty cell, or of no wall or member, if it is an allele.
+    pub fn blank(&self, kind: LocusKind) -> Option<i64> {
+        match kind {
+            LocusKind::Wall(..) | LocusKind::Member(_) => Some(0),
+            LocusKind::Cell(_) => self.floor,
+            LocusKind::Scalar => None,
+        }
+    }
+
     pub fn allele_count(&self) -> u64 {
         self.domain.count().saturating_add(self.is_optional.into())
     }
@@ -98,7 +115,7 @@ impl Group {
     }
 
     fn fills_bounding_box(&self, genes: &[i64]) -> bool {
-        let Some(GridShape { width, height }) = self.bounding_box else { return true };
+        let Some(GridShape { width, height, .. }) = self.bounding_box else { return true };
         let edges = [(0, 1, width), ((height - 1) * width, 1, width), (0, width, height), (width - 1, width, height)];
         let is_drawn = |cell: i64| genes[self.loci[cell as usize]] != SPACE;
         edges.into_iter().all(|(first, step, length)| (0..length).any(|at| is_drawn(first + at * step)))

@@ -13,7 +13,12 @@ impl Genome {
     pub fn mutate(&self, genes: &mut [i64], random: &mut Random) {
         loop {
             for _ in 0..MAX_ATTEMPTS {
-                if self.try_mutation(genes, random) {
+                let is_done = if self.orbits.is_empty() {
+                    self.try_mutation(genes, random)
+                } else {
+                    self.try_symmetric_mutation(genes, random)
+                };
+                if is_done {
                     break;
                 }
             }
@@ -21,6 +26,16 @@ impl Genome {
                 return;
             }
         }
+    }
+
+    /// Like [`Genome::try_mutation`], for a board that must stay symmetric.
+    fn try_symmetric_mutation(&self, genes: &mut [i64], random: &mut Random) -> bool {
+        let old = genes.to_vec();
+        let is_done = self.try_mutation(genes, random) && self.symmetrize(&old, genes);
+        if !is_done {
+            genes.copy_from_slice(&old);
+        }
+        is_done
     }
 
     /// Tries one mutation. If it returns false, the genes are as they were.
@@ -61,7 +76,7 @@ impl Genome {
 
 impl Group {
     /// A gene to put in place of `old`.
-    fn random_allele(&self, old: i64, random: &mut Random) -> i64 {
+    pub(super) fn random_allele(&self, old: i64, random: &mut Random) -> i64 {
         let (count, position) = (self.allele_count(), self.domain.position(old));
         if !self.cardinalities.is_empty()
             && random.below(count.saturating_add(self.cardinalities.len() as u64)) >= count

@@ -23,8 +23,11 @@ pub(crate) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    /// `None` if there are more candidates than a word can count, too many compositions, or pieces.
+    /// `None` if there are more candidates than a word can count, too many compositions, pieces, or a symmetry.
     pub fn new(genome: &'a Genome) -> Option<Ranking<'a>> {
+        if !genome.orbits.is_empty() {
+            return None;
+        }
         let compositions: Vec<Vec<Composition>> =
             genome.groups.iter().map(|group| compositions(group, &genome.initial)).collect::<Option<_>>()?;
         let size =

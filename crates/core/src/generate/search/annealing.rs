@@ -4,15 +4,16 @@
 //! Their results are merged in order, so the finds are the same on any number of threads. The conditions are a penalty
 //! in the energy.
 
+use super::merger::Merger;
 use super::monitor::Monitor;
 use super::worker::{Results, Worker, run_jobs};
 use crate::error::Result;
 use crate::generate::evaluate::Fitness;
 use crate::generate::log_scale::{log2, signed_log2};
 use crate::generate::problem::Problem;
-use std::collections::BTreeMap;
+
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
+
 use unmaze_search::Extent;
 use unmaze_search::internal::Random;
 
@@ -22,6 +23,7 @@ const DEFAULT_MAX_WORK: u64 = 300_000_000;
 const STEPS_PER_LOCUS: u64 = 30;
 const RUNS_PER_DOUBLING: u64 = 4;
 const MAX_DOUBLINGS: u64 = 10;
+const MIN_RUNS_PER_FIND: u64 = 4;
 /// A run opens with a random walk away from the given level, of this many steps for each free locus.
 const WALK_STEPS_PER_LOCUS: u64 = 3;
 /// At the start of a run and at its end. Energy is a logarithm, so a temperature is relative to the score.
@@ -32,13 +34,18 @@ const PENALTY_WEIGHT: (f64, f64) = (0.1, 1.0);
 pub(super) fn search(problem: &Problem) -> Result<(Results, Extent)> {
     let options = problem.options;
     let max_work = if options.tries.is_some() || options.limits.time.is_some() { u64::MAX } else { DEFAULT_MAX_WORK };
-    let merger =
-        Merger { problem, max_work, pending: BTreeMap::new(), next_run: Some(0), results: Results::new(problem) };
-    let (merger, monitor) = (Mutex::new(merger), Monitor::new(problem, options.tries));
+    let (merger, monitor) =
+        (Mutex::new(Merger::new(problem, max_work, options.objective.is_none())), Monitor::new(problem, options.tries));
     let (_, limit) = run_jobs(&monitor, true, restart_schedule(problem), |worker, (run, steps)| {
+        // The hardest band goes first, since it is the slowest to fill.
+        worker.aim_at(options.band(options.bands() - 1 - run % options.bands()));
         anneal(problem, worker, Random::new(options.seed, run), steps, max_work);
-        let Results { archive, counts } = worker.take_results();
-        let results = Results { archive: archive.with_ties_ranked(), counts };
+        // The finds of one run have nearly the same board, even where their solutions differ.
+        if options.needs_variety() {
+            worker.keep_best();
+        }
+        let mut results = worker.take_results();
+        results.archive = results.archive.with_ties_ranked();
         merger.lock().unwrap().add(run, results);
     })?;
     Ok((merger.into_inner().unwrap().results, limit.map_or(Extent::Partial, Extent::Limit)))
@@ -48,38 +55,15 @@ pub(super) fn search(problem: &Problem) -> Result<(Results, Extent)> {
 fn restart_schedule(problem: &Problem) -> impl Iterator<Item = (u64, u64)> {
     let first_steps = STEPS_PER_LOCUS * problem.genome.free.len().max(8) as u64;
     let mut tries_left = problem.options.tries.unwrap_or(u64::MAX);
+    // Unlike finds come from separate runs, so each that is wanted gets runs of its own.
+    let wanted = if problem.options.needs_variety() { problem.options.keep as u64 } else { 0 };
+    let runs_per_doubling = RUNS_PER_DOUBLING.max(wanted);
+    let max_steps = tries_left.div_ceil(wanted.saturating_mul(MIN_RUNS_PER_FIND).max(1));
     (0..).map_while(move |run: u64| {
-        let steps = tries_left.min(first_steps << (run / RUNS_PER_DOUBLING).min(MAX_DOUBLINGS));
+        let steps = tries_left.min(max_steps).min(first_steps << (run / runs_per_doubling).min(MAX_DOUBLINGS));
         tries_left -= steps;
         (steps > 0).then_some((run, steps))
     })
-}
-
-/// Merges the results of the runs in order, and stops the search when they are enough.
-struct Merger<'a> {
-    problem: &'a Problem<'a>,
-    max_work: u64,
-    /// The runs that ended before an earlier one.
-    pending: BTreeMap<u64, Results>,
-    /// `None` once the results are enough.
-    next_run: Option<u64>,
-    results: Results,
-}
-
-impl Merger<'_> {
-    fn add(&mut self, run: u64, results: Results) {
-        self.pending.insert(run, results);
-        while let Some(run) = self.next_run
-            && let Some(results) = self.pending.remove(&run)
-        {
-            self.results.merge(results, self.problem);
-            let has_all_finds = self.problem.options.objective.is_none() && self.results.archive.is_full();
-            let is_enough = has_all_finds || self.results.counts.work >= self.max_work;
-            // After a limit has stopped the search, every run that was begun still counts.
-            let ends_here = is_enough && !self.problem.is_stopped() && !self.problem.stop.swap(true, Relaxed);
-            self.next_run = if ends_here { None } else { Some(run + 1) };
-        }
-    }
 }
 
 /// One run. Without an objective, it ends at its first find after the random walk.
@@ -89,6 +73,7 @@ fn anneal(problem: &Problem, worker: &mut Worker, mut random: Random, steps: u64
     let mut neighbour = genome.initial.clone();
     let walk_steps = (WALK_STEPS_PER_LOCUS * genome.free.len() as u64).min(steps / 4);
     let step_fraction = 1.0 / steps as f64;
+
     for step in 0..steps {
         let Some(fitness) = worker.evaluate(&neighbour) else { break };
         if let Fitness::Measured { violation: 0.0, score } = fitness

@@ -1,5 +1,6 @@
-//! An elite archive: the best finds so far.
+//! The best finds so far, however alike they are.
 
+use super::elites::Elite;
 use crate::generate::criteria::figures::Figures;
 use crate::generate::genome::Genome;
 use std::cmp::Reverse;
@@ -37,6 +38,10 @@ impl Archive {
         is_best
     }
 
+    pub fn keep_best(&mut self) {
+        self.finds = self.finds.pop_first().into_iter().collect();
+    }
+
     /// Ranks the finds of each score, for diversity. One run's are much alike, so a merge takes each run's first before
     /// any run's second.
     pub fn with_ties_ranked(self) -> Archive {
@@ -56,8 +61,8 @@ impl Archive {
         self.finds.retain(|(_, _, genes), _| seen.len() < self.capacity && seen.insert(genome.canonical_form(genes)));
     }
 
-    /// Each find's score, genes and figures, best first.
-    pub fn iter(&self) -> impl Iterator<Item = (i64, &[i64], &Figures)> {
-        self.finds.iter().map(|((score, _, genes), figures)| (score.0, &genes[..], figures))
+    /// Best first.
+    pub fn into_elites(self) -> impl Iterator<Item = Elite> {
+        self.finds.into_iter().map(|((score, _, genes), figures)| Elite { score: score.0, genes, figures })
     }
 }

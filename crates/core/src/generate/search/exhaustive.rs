@@ -1,11 +1,13 @@
 //! Exhaustive search: evaluates every candidate.
 
+use super::merger::Merger;
 use super::monitor::Monitor;
 use super::worker::{Results, run_jobs};
 use crate::error::Result;
 use crate::generate::evaluate::{Evaluator, Fitness};
 use crate::generate::genome::ranking::Ranking;
 use crate::generate::problem::Problem;
+use std::sync::Mutex;
 use unmaze_search::Extent;
 
 /// Without a limit on tries, a space is small if it has at most so many candidates, or takes about so much work.
@@ -40,6 +42,8 @@ fn is_cheap(problem: &Problem, ranking: &Ranking) -> bool {
 pub(super) fn search(problem: &Problem, ranking: &Ranking) -> Result<(Results, Extent)> {
     let (size, job_size) = (ranking.size, ranking.size.div_ceil(MAX_JOBS));
     let jobs = (0..).map_while(|job| job_size.checked_mul(job).filter(|&first| first < size));
+    // Which finds are unlike depends on the order in which they come.
+    let merger = problem.options.needs_variety().then(|| Mutex::new(Merger::new(problem, u64::MAX, false)));
     let (results, limit) = run_jobs(&Monitor::new(problem, Some(size)), false, jobs, |worker, first| {
         let mut genes = problem.genome.initial.clone();
         for rank in ranking.shuffled(first..size.min(first.saturating_add(job_size))) {
@@ -50,7 +54,12 @@ pub(super) fn search(problem: &Problem, ranking: &Ranking) -> Result<(Results, E
                 Some(_) => {}
             }
         }
+        if let Some(merger) = &merger {
+            let results = worker.take_results();
+            merger.lock().unwrap().add(first / job_size, results);
+        }
     })?;
+    let results = merger.map_or(results, |merger| merger.into_inner().unwrap().results);
     let extent = match limit {
         Some(limit) if results.counts.tried < size => Extent::Limit(limit),
         _ => Extent::Complete,

@@ -1,13 +1,16 @@
 //! One thread's part in a search.
 
 use super::archive::Archive;
+use super::elites::{Described, Elite, Elites};
 use super::monitor::Monitor;
 use crate::error::Result;
 use crate::generate::counts::CandidateCounts;
 use crate::generate::criteria::figures::LENGTH;
 use crate::generate::evaluate::{Evaluator, Fitness};
 use crate::generate::problem::Problem;
+use crate::generate::signature::Signature;
 use std::convert::Infallible;
+use std::ops::RangeInclusive;
 use unmaze_search::Limit;
 use unmaze_search::internal::{PerThread, for_each};
 
@@ -17,17 +20,26 @@ const WORK_PER_REPORT: u64 = 200_000;
 /// What some candidates gave.
 pub(super) struct Results {
     pub archive: Archive,
+    /// For a varied set, these stand in for the archive: the finds of one job, and those that have been merged.
+    described: Vec<Described>,
+    pub elites: Elites,
     pub counts: CandidateCounts,
 }
 
 impl Results {
     pub fn new(problem: &Problem) -> Results {
-        Results { archive: Archive::new(problem.options.keep), counts: CandidateCounts::default() }
+        let (described, elites, counts) = Default::default();
+        Results { archive: Archive::new(problem.options.keep), described, elites, counts }
     }
 
     pub fn merge(&mut self, more: Results, problem: &Problem) {
         self.archive.merge(more.archive, &problem.genome);
+        more.described.into_iter().for_each(|find| self.elites.insert(find, problem));
         self.counts.add(more.counts);
+    }
+
+    pub fn is_full(&self, problem: &Problem) -> bool {
+        if problem.options.needs_variety() { self.elites.is_full(problem) } else { self.archive.is_full() }
     }
 }
 
@@ -68,11 +80,34 @@ impl<'a> Worker<'a> {
         self.evaluator.counts.work
     }
 
+    /// Drops all but the best find.
+    pub fn keep_best(&mut self) {
+        self.archive.keep_best();
+    }
+
     pub fn take_results(&mut self) -> Results {
         self.report();
         (self.reported_tried, self.reported_work) = (0, 0);
-        let archive = std::mem::replace(&mut self.archive, Archive::new(self.monitor.problem.options.keep));
-        Results { archive, counts: std::mem::take(&mut self.evaluator.counts) }
+        let problem = self.monitor.problem;
+        let mut results = Results { counts: std::mem::take(&mut self.evaluator.counts), ..Results::new(problem) };
+        let archive = std::mem::replace(&mut self.archive, Archive::new(problem.options.keep));
+        if problem.options.needs_variety() {
+            results.described = archive.into_elites().map(|elite| self.describe(elite)).collect();
+        } else {
+            results.archive = archive;
+        }
+        results
+    }
+
+    fn describe(&mut self, elite: Elite) -> Described {
+        let signature = self.evaluator.solution(&elite.genes).map(|(model, route)| Signature::new(model, &route));
+        let form = self.monitor.problem.genome.form_up_to_isometry(&elite.genes);
+        Described { elite, signature: signature.unwrap_or_default(), form }
+    }
+
+    /// Narrows the difficulties that a find may have.
+    pub fn aim_at(&mut self, band: Option<RangeInclusive<u64>>) {
+        self.evaluator.band = band;
     }
 
     fn report(&mut self) {

@@ -12,6 +12,9 @@ impl Grid {
         if !self.walls.is_empty() {
             return thin_walls::format(self, &cells);
         }
+        if style.has_holes() {
+            return cells.chunks(self.shape.width as usize).map(|row| row.concat().trim_end().to_owned()).collect();
+        }
         let gap = if matches!(style, Style::Numbers | Style::Words) { " " } else { "" };
         let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
         if gap.is_empty() && width > 1 {

@@ -5,6 +5,7 @@ mod graph;
 mod grid;
 mod maze;
 mod thin_walls;
+mod tiled;
 mod with_legend;
 
 use super::{Grid, GridShape, Legend, Texts, Value};
@@ -24,6 +25,10 @@ pub enum Style {
     Words,
     /// Named places and the links between them.
     Graph,
+    /// Hexagons, one character each, with a space between them and each row shifted by one.
+    Hexes,
+    /// Triangles, one character each.
+    Triangles,
 }
 
 /// What a model and its settings say about how to read a drawing.
@@ -67,15 +72,21 @@ fn shape_of(width: usize, height: usize, first: Row) -> Result<GridShape, Drawin
 }
 
 impl Style {
-    pub(crate) const ALL: [Style; 5] = [Style::Grid, Style::Maze, Style::Numbers, Style::Words, Style::Graph];
+    pub(crate) const ALL: [Style; 7] =
+        [Style::Grid, Style::Maze, Style::Numbers, Style::Words, Style::Graph, Style::Hexes, Style::Triangles];
 
     pub(crate) fn from_name(word: &str) -> Option<Style> {
         Style::ALL.into_iter().find(|style| style.name() == word)
     }
 
+    /// Whether its cells are not squares, so that a space is no cell.
+    pub fn has_holes(self) -> bool {
+        matches!(self, Style::Hexes | Style::Triangles)
+    }
+
     /// The word before the quotes.
     pub fn name(self) -> &'static str {
-        ["grid", "maze", "numbers", "words", "graph"][self as usize]
+        ["grid", "maze", "numbers", "words", "graph", "hexes", "triangles"][self as usize]
     }
 
     pub(crate) fn parse(self, drawing: &str, context: &DrawingContext, texts: &Texts) -> Result<Value, DrawingError> {
@@ -85,6 +96,9 @@ impl Style {
         }
         if self == Style::Graph {
             return graph::parse(&rows, texts);
+        }
+        if self.has_holes() {
+            return Ok(Value::Grid(tiled::parse(self, &rows, context.legend, texts)?.into()));
         }
         let parse = |rows: &[Row]| match context.legend {
             Some(legend) => with_legend::parse(self, rows, legend, texts),

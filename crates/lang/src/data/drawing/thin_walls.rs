@@ -136,7 +136,7 @@ pub(super) fn parse(rows: &[Row], word_key: impl Fn(&str) -> Option<i64>) -> Res
 
 /// Draws `grid` with `+---+` walls and the given text in each cell.
 pub(super) fn format(grid: &Grid, cells: &[String]) -> Vec<String> {
-    let GridShape { width, height } = grid.shape;
+    let GridShape { width, height, .. } = grid.shape;
     let posts = |row: i64, side: i64| {
         let wall = |column| if grid.has_wall(row * width + column, side) { "+---" } else { "+   " };
         (0..width).map(wall).chain(["+"]).collect::<String>()

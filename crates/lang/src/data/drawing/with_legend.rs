@@ -3,7 +3,7 @@
 use super::cells::{self, Separation};
 use super::{DrawingError, Row, Style, shape_of, thin_walls};
 use crate::data::legend::{BLANK, Legend, Reading, quoted};
-use crate::data::{Grid, Texts};
+use crate::data::{Grid, GridShape, Texts};
 use crate::diagnostic::pluralize;
 use std::collections::HashMap;
 
@@ -123,6 +123,21 @@ pub(super) fn parse(style: Style, rows: &[Row], legend: &Legend, texts: &Texts) 
     let mut grid = Grid { shape, symbols, walls: Vec::new() };
     alphabet.rewrite(&mut grid, texts)?;
     Ok(grid)
+}
+
+/// The symbol that the model sees in each of some cells, which come with their numbers.
+pub(super) fn keys(
+    style: Style,
+    cells: &[(Row, usize)],
+    shape: GridShape,
+    legend: &Legend,
+    texts: &Texts,
+) -> Result<Vec<i64>, DrawingError> {
+    let mut alphabet = Alphabet::new(style, legend);
+    let mut grid = Grid { shape, symbols: vec![0; shape.area() as usize], walls: Vec::new() };
+    cells.iter().for_each(|&(cell, number)| grid.symbols[number] = alphabet.position(cell, number) as i64);
+    alphabet.rewrite(&mut grid, texts)?;
+    Ok(cells.iter().map(|&(_, number)| grid.symbols[number]).collect())
 }
 
 /// The number of columns. Rows may differ only where the model expects the blanks that would fill them.

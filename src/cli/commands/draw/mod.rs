@@ -1,16 +1,18 @@
 //! `unmaze draw`
 
+mod book;
+
 use crate::cli::args::{LimitArgs, PuzzleArgs};
 use crate::cli::destination::{Destination, number_between};
 use crate::cli::job::{Outcome, stopped_by};
 use crate::cli::{Exit, interrupt, load, terminal};
+use book::{BookArgs, Job};
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 use unmaze_core::text::unproved_length;
 use unmaze_core::{Error, Extent, MapOptions, Move, Puzzle, Result, Status, Want, gracefully};
 use unmaze_limits::{Scope, time_left};
 use unmaze_render::diagrams::{census, move_map, route};
-use unmaze_workbench::{ExportError, export};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,14 +23,16 @@ Examples:
   unmaze draw peg-solitaire --animate --any -o pegs.svg
   unmaze draw cast-disk --map -o map.svg
   unmaze draw pancakes --census -o layers.svg
-  unmaze draw cast-disk -o cast-disk.html      a page to play offline";
+  unmaze draw cast-disk -o cast-disk.html      a page to play offline
+  unmaze draw klotski -o solution.gif
+  unmaze draw tilt levels.txt -o book.pdf      a book, with answers at the back";
 
 /// A search that has a route leaves a quarter of `--time` for its picture, up to this much.
 const MAX_DRAWING_TIME: Duration = Duration::from_secs(3);
+const DEFAULT_SPEED: f64 = 1.5;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("subject").args(["storyboard", "animate", "map", "census"])))]
-#[command(group(clap::ArgGroup::new("route").args(["storyboard", "animate"])))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -44,14 +48,14 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     animate: bool,
     /// Draw the first route that is found, without proving it shortest
-    #[arg(long, requires = "route", conflicts_with_all = ["moves", "store"])]
+    #[arg(long, conflicts_with_all = ["moves", "store"])]
     any: bool,
     /// Draw only every Nth state of the route
-    #[arg(long, value_name = "N", requires = "route")]
+    #[arg(long, value_name = "N")]
     every: Option<NonZeroUsize>,
-    /// The moves a second of an animation
-    #[arg(long, value_name = "N", default_value = "1.5", requires = "animate", value_parser = |text: &str| number_between(text, 0.05, 100.0))]
-    speed: f64,
+    /// The moves a second of an animation [default: 1.5]
+    #[arg(long, value_name = "N",  value_parser = |text: &str| number_between(text, 0.05, 100.0))]
+    speed: Option<f64>,
     /// Draw the move map and its route, as `map` does
     #[arg(long)]
     map: bool,
@@ -71,17 +75,29 @@ pub(in crate::cli) struct Args {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    book: BookArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let _limits = args.limits.enforce();
-    let format = args.destination.extension(&["svg", "png", "html"])?;
-    if format == Some("html") {
-        return args.page();
+    let format = args.destination.extension(&["svg", "png", "gif", "pdf", "html"])?;
+    args.book.check_for(format)?;
+    if let Some(format @ ("pdf" | "html")) = format {
+        return args.book(format);
+    }
+    let (_limits, moves_in_time) = (args.limits.enforce(), args.animate || args.is_gif());
+    let shows_route = args.storyboard || moves_in_time;
+    if args.is_gif() && (args.storyboard || args.map || args.census) {
+        return Err(Error::input("a GIF animates a route").hint("write an .svg or a .png file for a still picture"));
+    } else if !shows_route && (args.any || args.every.is_some()) {
+        return Err(Error::input("`--any` and `--every` are for a route")
+            .hint("add `--storyboard` or `--animate`, or write a .gif file"));
+    } else if !moves_in_time && args.speed.is_some() {
+        return Err(Error::input("`--speed` is for an animation").hint("add `--animate`, or write a .gif file"));
     }
     if format == Some("png") && args.animate {
-        return Err(Error::input("a PNG cannot move").hint("write an .svg file, or use `--storyboard`"));
+        return Err(Error::input("a PNG cannot move").hint("write an .svg or a .gif file, or use `--storyboard`"));
     }
     let puzzle = load::one_puzzle(&args.puzzle, &args.limits, args.verbose)?;
     if args.census || args.map {
@@ -91,33 +107,37 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         terminal::note(&format!("the picture is not complete: {}", stopped_by(limit)));
         return Ok(Exit::Limit);
     }
-    let shows_route = args.storyboard || args.animate;
+
     let route = match &args.moves {
         Some(moves) => given_route(&puzzle, moves)?,
         None if shows_route => return args.solution(&puzzle),
         None => Vec::new(),
     };
-    let picture = if shows_route {
-        gracefully(|| args.route_picture(&puzzle, &route, None))?
+    if shows_route {
+        args.write_route(&puzzle, &route, None)?;
     } else {
-        crate::draw(route.last().map_or(&puzzle.start(), |last| &last.to))?
-    };
-    args.destination.write_picture(&picture).map(|()| Exit::Answered)
+        args.destination.write_picture(&crate::draw(route.last().map_or(&puzzle.start(), |last| &last.to))?)?;
+    }
+    Ok(Exit::Answered)
 }
 
 impl Args {
-    fn page(&self) -> Result<Exit> {
+    fn book(&self, format: &str) -> Result<Exit> {
         if self.storyboard || self.animate || self.map || self.census || self.moves.is_some() {
-            let error = Error::input("an .html file is the puzzle itself, to play from its start");
-            return Err(error.hint("write an .svg or a .png file for a picture"));
+            let what = if format == "pdf" {
+                "a .pdf file is a book of puzzles"
+            } else {
+                "an .html file is the puzzle itself, to play from its start"
+            };
+            return Err(Error::input(what).hint("write an .svg or a .png file for a picture"));
         }
-        match export(&load::one_puzzle(&self.puzzle, &self.limits, self.verbose)?, &self.limits.observed()) {
-            Ok(html) => return self.destination.write(|out| out.write_all(html.as_bytes())).map(|()| Exit::Answered),
-            Err(ExportError::Failed(error)) => return Err(error),
-            Err(ExportError::TooLarge(error)) => terminal::report(&error),
-            Err(ExportError::Stopped(limit)) => terminal::note(&format!("no page was written: {}", stopped_by(limit))),
-        }
-        Ok(Exit::Limit)
+        let Args { book, puzzle, limits, destination, verbose, .. } = self;
+        let job = Job { book, puzzle, limits, destination, verbose: *verbose };
+        if format == "pdf" { job.pdf() } else { job.page() }
+    }
+
+    fn is_gif(&self) -> bool {
+        self.destination.extension(&["gif"]).is_ok_and(|found| found.is_some())
     }
 
     fn census(&self, puzzle: &Puzzle) -> Result<(String, Extent)> {
@@ -152,11 +172,8 @@ impl Args {
             Scope::of_process(time.map(|time| time.saturating_sub(began.elapsed())), self.limits.memory, None).enter()
         });
         let lower_bound = (answer.status != Status::Solved).then(|| answer.lower_bound());
-        let picture = gracefully(|| {
-            let moves: Vec<Move> = start.follow(&route.moves).collect::<Result<_>>()?;
-            self.route_picture(puzzle, &moves, lower_bound)
-        })?;
-        self.destination.write_picture(&picture)?;
+        let moves: Vec<Move> = gracefully(|| start.follow(&route.moves).collect())?;
+        self.write_route(puzzle, &moves, lower_bound)?;
         if let (Status::Limit(limit), Some(lower_bound)) = (answer.status, lower_bound) {
             let length = unproved_length(route.length, lower_bound, puzzle.unit());
             terminal::note(&format!("{}: the route that is drawn takes {length}", stopped_by(limit)));
@@ -164,17 +181,24 @@ impl Args {
         Ok(Outcome::of(answer.status).exit)
     }
 
-    fn route_picture(&self, puzzle: &Puzzle, moves: &[Move], lower_bound: Option<u64>) -> Result<String> {
-        let style = if self.animate {
-            route::Style::Animation { moves_per_second: self.speed }
-        } else {
-            route::Style::Storyboard
+    fn write_route(&self, puzzle: &Puzzle, moves: &[Move], lower_bound: Option<u64>) -> Result<()> {
+        let moves_per_second = self.speed.unwrap_or(DEFAULT_SPEED);
+        let style = match (self.is_gif(), self.animate) {
+            (true, _) => route::Style::Film { moves_per_second },
+            (_, true) => route::Style::Animation { moves_per_second },
+            _ => route::Style::Storyboard,
         };
-        let step = self.every.map_or_else(|| route::default_step(puzzle, moves, style), Ok)?;
+        let step = gracefully(|| self.every.map_or_else(|| route::default_step(puzzle, moves, style), Ok))?;
         if self.every.is_none() && step.get() > 1 {
             terminal::note(&format!("this draws one move in {step}; `--every 1` draws them all"));
         }
-        route::svg(puzzle, moves, lower_bound, style, step)
+        if self.is_gif() {
+            let bytes = gracefully(|| {
+                route::gif(puzzle, moves, lower_bound, moves_per_second, step, self.destination.scale as f32)
+            })?;
+            return self.destination.write(|out| out.write_all(&bytes));
+        }
+        self.destination.write_picture(&gracefully(|| route::svg(puzzle, moves, lower_bound, style, step))?)
     }
 }
 

@@ -1,0 +1,76 @@
+//! Generating puzzles for the page. `web/design.js` asks for them and shows them.
+
+use crate::positions::{Position, PositionTable};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use unmaze_core::text::{clean, counted};
+use unmaze_core::{Error, GenerateOptions, LevelSource, Limits, Objective, Puzzle, Result};
+use unmaze_render::SceneBuilder;
+
+const MAX_FINDS: usize = 200;
+
+/// The options of `unmaze generate` that the page has.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct DesignOptions {
+    vary: Vec<String>,
+    pins: Vec<String>,
+    conditions: Vec<String>,
+    symmetric: Vec<String>,
+    /// Without it, the longest are sought.
+    difficulty: Option<(u64, u64)>,
+    tidy: bool,
+    keep: usize,
+    seed: u64,
+    seconds: u32,
+}
+
+#[derive(Serialize)]
+pub struct Designs {
+    finds: Vec<Design>,
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct Design {
+    title: String,
+    /// It as a level.
+    text: String,
+    picture: PositionTable,
+}
+
+pub fn design(puzzle: &Puzzle, options: DesignOptions, limits: &Limits) -> Result<Designs> {
+    let DesignOptions { vary, pins, conditions, symmetric, difficulty, tidy, keep, seed, seconds } = options;
+    if keep > MAX_FINDS {
+        return Err(Error::input(format!(
+            "the page makes at most {MAX_FINDS} at a time; `unmaze generate` makes more"
+        )));
+    }
+    let generated = puzzle.generate(&GenerateOptions {
+        objective: difficulty.is_none().then(|| Objective::Maximize("length".to_owned())),
+        difficulty: difficulty.map(|(low, high)| low..=high),
+        limits: Limits { time: Some(Duration::from_secs(seconds.into())), ..limits.clone() },
+        varied: true,
+        vary,
+        pins,
+        conditions,
+        symmetric,
+        tidy,
+        keep,
+        seed,
+        ..GenerateOptions::default()
+    })?;
+    let (rules, mut finds) = (puzzle.rules().without_settings(), Vec::new());
+    for find in &generated.finds {
+        for level in rules.levels(LevelSource::Text { name: "a find", text: &find.text })? {
+            let found = rules.with_level(&level?)?.check()?;
+            let picture = Position::new(&mut SceneBuilder::new(found.model()), &found.start(), &[])?.into();
+            finds.push(Design { title: clean(&find.title()).into_owned(), text: find.text.clone(), picture });
+        }
+    }
+    let tried =
+        format!("{} among {}", counted(finds.len(), "finds"), counted(generated.candidates.tried, "candidates"));
+    let advice = finds.is_empty().then(|| "give it more time, or ask for less".to_owned());
+    let summary = [tried].into_iter().chain(advice).chain(generated.warnings).collect::<Vec<_>>().join("; ");
+    Ok(Designs { finds, summary: clean(&summary).into_owned() })
+}
