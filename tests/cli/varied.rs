@@ -39,6 +39,12 @@ fn a_graded_set_has_a_find_in_each_band_on_any_threads() {
 }
 
 #[test]
+fn a_level_that_is_hard_to_beat_does_not_crowd_out_the_rest() {
+    let run = generate("tilt --vary board --where count==1 --maximize length --varied --keep 4 --tries 8k");
+    assert_eq!(run.rows().len(), 4);
+}
+
+#[test]
 fn difficulty_counts_choices_pitfalls_and_detours() {
     // The first step leads away from the goal, and from the second cell one may fall into the pit.
     let model = "param board = grid \"S#G/.../#o#\"\nvar at: board.cells = a1

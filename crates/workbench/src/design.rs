@@ -8,6 +8,8 @@ use unmaze_core::{Error, GenerateOptions, LevelSource, Limits, Objective, Puzzle
 use unmaze_render::SceneBuilder;
 
 const MAX_FINDS: usize = 200;
+/// A few larger candidates would take all of the page's few seconds.
+const MAX_STATES: u64 = 20_000;
 
 /// The options of `unmaze generate` that the page has.
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -49,7 +51,7 @@ pub fn design(puzzle: &Puzzle, options: DesignOptions, limits: &Limits) -> Resul
     let generated = puzzle.generate(&GenerateOptions {
         objective: difficulty.is_none().then(|| Objective::Maximize("length".to_owned())),
         difficulty: difficulty.map(|(low, high)| low..=high),
-        limits: Limits { time: Some(Duration::from_secs(seconds.into())), ..limits.clone() },
+        limits: Limits { time: Some(Duration::from_secs(seconds.into())), max_states: Some(MAX_STATES), ..limits.clone() },
         varied: true,
         vary,
         pins,

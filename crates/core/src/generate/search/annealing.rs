@@ -72,12 +72,14 @@ fn anneal(problem: &Problem, worker: &mut Worker, mut random: Random, steps: u64
     let (mut current, mut current_fitness) = (genome.initial.clone(), Fitness::Invalid);
     let mut neighbour = genome.initial.clone();
     let walk_steps = (WALK_STEPS_PER_LOCUS * genome.free.len() as u64).min(steps / 4);
-    let step_fraction = 1.0 / steps as f64;
+    // Otherwise a good level that is given would be the find of every run.
+let first_kept = if has_objective && !problem.options.needs_variety() { 0 } else { walk_steps };
+let step_fraction = 1.0 / steps as f64;
 
     for step in 0..steps {
         let Some(fitness) = worker.evaluate(&neighbour) else { break };
         if let Fitness::Measured { violation: 0.0, score } = fitness
-            && (has_objective || step >= walk_steps)
+            && step >= first_kept
         {
             worker.add_find(score, &neighbour);
             if !has_objective {
