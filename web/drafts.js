@@ -112,3 +112,11 @@ export function loadReverted(key) {
 export function saveReverted(key, source) {
   return write(REVERTED_PREFIX + key, source);
 }
+
+/** A name like `file` that no stored file has. @param {string} file */
+export function freeName(file) {
+  for (let number = 2; ; number++) {
+    const name = file.replace(/( \(\d+\))?(\.maze)?$/i, ` (${number}).maze`);
+    if (!loadSaved(OPENED + name)) return name;
+  }
+}

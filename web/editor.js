@@ -79,7 +79,7 @@ export class Editor {
     this.#render();
   }
 
-  /** @param {import("./api.js").Place} place */
+  /** @param {import("./messages.js").Place} place */
   #select(place) {
     const before = this.#lines.slice(0, place.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
     const [start, end] = offsetsInLine(this.#lines[place.line - 1] ?? "", place);
@@ -113,7 +113,7 @@ export class Editor {
 /**
  * Where a place starts and ends in its line. A place counts code points, and a string counts UTF-16 code units.
  * @param {string} line
- * @param {import("./api.js").Place} place
+ * @param {import("./messages.js").Place} place
  */
 function offsetsInLine(line, { column, length }) {
   const characters = [...line];

@@ -2,7 +2,8 @@
 
 import { html, iconButton, paragraphs, thousands } from "./dom.js";
 import { KEY_HELP, Player } from "./player.js";
-import { positionAt } from "./positions.js";
+import { draftEngine } from "./draft-engine.js";
+import { EnginePool } from "./engine-pool.js";
 import { hashText, read, write } from "./storage.js";
 import { tableEngine } from "./table-engine.js";
 
@@ -29,13 +30,30 @@ function showSolved() {
   tally.textContent = `${thousands(count)} of ${thousands(pageLevels.length)} solved${warning}`;
 }
 
+/** @type {EnginePool | undefined} */
+let carriedPool;
+
+/** The engine for a level that is too large for a table. @param {import("./drafts.js").Draft} draft */
+function carriedEngine(draft) {
+  const bytes = () => atob(document.getElementById("engine")?.textContent ?? "");
+  const pool = (carriedPool ??= new EnginePool(async () => Uint8Array.from(bytes(), (it) => it.charCodeAt(0)).buffer));
+  return draftEngine((task, { route, proofMs, ...listener }) => pool.ask({ task, draft, route, proofMs }, listener));
+}
+
 /** @param {number} index */
-function openLevel(index) {
+async function openLevel(index) {
   levelMenu.selectedIndex = Math.max(0, Math.min(pageLevels.length - 1, index));
-  /** @type {import("./table-engine.js").PageData} */
-  const data = JSON.parse(pageLevels[levelMenu.selectedIndex].json);
+  const chosen = levelMenu.selectedIndex;
+  const data = JSON.parse(pageLevels[chosen].json);
   about.replaceChildren(...paragraphs(data.caption.about));
-  pagePlayer.load(data.caption, tableEngine(data), positionAt(data.deck, 0));
+  pagePlayer.unload();
+  const engine = data.draft ? carriedEngine(data.draft) : tableEngine(data);
+  try {
+    const start = await engine.position([]);
+    if (chosen === levelMenu.selectedIndex) pagePlayer.load(data.caption, engine, start);
+  } catch (error) {
+    about.prepend(html("p", { role: "alert" }, `This level cannot be played: ${/** @type {Error} */ (error).message}`));
+  }
 }
 
 pagePlayer.onChange = () => {

@@ -1,7 +1,9 @@
 // Files that the user opens and saves.
 
-import { LatestRequest, runTask, decodeFile } from "./api.js";
+import { LatestRequest, runTask } from "./api.js";
 import { button, html, thousands } from "./dom.js";
+import { linkTo } from "./links.js";
+import { decodeFile } from "./transport.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 
@@ -29,7 +31,8 @@ export class Files {
   /** A picture of a maze is read as its drawing. @type {(content: Blob, onRead: (file: string, text: string) => void) => void} */
   read(content, onRead) {
     const onError = (/** @type {unknown} */ error) => this.#notice.showError(error);
-    decodeFile(content).then((text) => onRead(content instanceof File ? content.name : "", text), onError);
+    if (content instanceof File) decodeFile(content).then((text) => onRead(content.name, text), onError);
+    else content.text().then((text) => onRead("", text), onError);
   }
 
   /** Saves the model with the values of its controls or, if that fails, as it was typed. @param {Draft} draft */
@@ -41,6 +44,27 @@ export class Files {
       this.#notice.show(`The file lacks the values of the controls: ${/** @type {Error} */ (error).message}`);
     }
     download(draft, ".maze", source);
+  }
+
+  /** Copies a link to a game. Of a collection, it holds only the chosen level. @type {(draft: Draft, route: number[]) => Promise<void>} */
+  async copyLink(draft, route) {
+    try {
+      const alone = draft.levels ? { source: await runTask("source", draft), params: {}, levels: null, level: 1 } : {};
+      const link = await linkTo({ draft: { ...draft, ...alone, file: baseName(draft) }, route });
+      const field = html("input", { value: link, readonly: true, "aria-label": "The link" });
+      const isCopied = await navigator.clipboard?.writeText(link).then(
+        () => true,
+        () => false,
+      );
+      const dismiss = button("Dismiss", () => this.#notice.show(""));
+      this.#notice.show(
+        isCopied ? "The link is copied." : "Copy this link:",
+        html("span", { class: "row" }, field, dismiss),
+      );
+      field.select();
+    } catch (error) {
+      this.#notice.showError(error);
+    }
   }
 
   /** @param {Draft} draft */

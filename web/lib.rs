@@ -31,13 +31,22 @@ pub const PLAYER: Files = embedded![
 /// Their styles.
 pub const PLAYER_STYLE: Files = embedded!["player.css"];
 /// What only the exported page has.
-pub const EXPORTED: Files = embedded!["storage.js", "table-engine.js", "exported.js"];
+pub const EXPORTED: Files = embedded![
+    "storage.js",
+    "messages.js",
+    "engine-worker.js",
+    "engine-pool.js",
+    "draft-engine.js",
+    "table-engine.js",
+    "exported.js"
+];
 /// What only the workbench has.
 const WORKBENCH: Files = embedded![
     "api.js",
     "cells.js",
     "design.css",
     "design.js",
+    "draft-engine.js",
     "drafts.js",
     "editor.js",
     "files.js",
@@ -51,6 +60,8 @@ const WORKBENCH: Files = embedded![
     "icon.svg",
     "layout.js",
     "library.js",
+    "links.js",
+    "messages.js",
     "notice.js",
     "painter.js",
     "painting-view.js",
@@ -65,6 +76,7 @@ const WORKBENCH: Files = embedded![
     "setup.js",
     "storage.js",
     "tab-draft.js",
+    "transport.js",
     "workbench.css",
     "workbench.html",
     "workbench.js",

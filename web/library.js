@@ -1,6 +1,6 @@
 // The models that can be opened: the bundled ones, a new one, the command line's, and files opened in the page.
 
-import { OPENED, discard, isEdited, openedKeys, originalOf, loadSaved, save } from "./drafts.js";
+import { OPENED, discard, freeName, isEdited, openedKeys, originalOf, loadSaved, save } from "./drafts.js";
 
 /**
  * @typedef {import("./drafts.js").Original} Original
@@ -63,6 +63,16 @@ export class Library {
       ...(opening?.key.startsWith("file:") ? [{ key: opening.key, title: opening.draft.file }] : []),
       ...openedKeys().map((key) => ({ key, title: key.slice(OPENED.length), remove: () => discard(key) })),
     ];
+  }
+
+  /** Stores a draft under a name that no other has, and returns its key. @param {import("./drafts.js").Draft} draft */
+  addCopy(draft) {
+    const name = draft.file.replace(/(\.maze)?$/i, " (link).maze");
+    const file = loadSaved(OPENED + name) ? freeName(name) : name;
+    const original = originalOf(OPENED + file, file, draft.source);
+    const isStored = save(original, { ...draft, file }) === undefined;
+    this.#opened.set(original.key, isStored ? original : { ...original, draft: { ...draft, file } });
+    return original.key;
   }
 
   /**

@@ -1,6 +1,6 @@
 // Where this tab stores its draft. If another tab stores its own there, this one goes on in a copy.
 
-import { OPENED, loadOwn, loadSaved, originalOf, save, saveOwn } from "./drafts.js";
+import { OPENED, freeName, loadOwn, loadSaved, originalOf, save, saveOwn } from "./drafts.js";
 import { baseName } from "./files.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
@@ -52,13 +52,5 @@ export class TabDraft {
 
   #stored() {
     return JSON.stringify(loadSaved(this.original.key)?.draft);
-  }
-}
-
-/** A name like `file` that no stored file has. @param {string} file */
-function freeName(file) {
-  for (let number = 2; ; number++) {
-    const name = file.replace(/( \(\d+\))?(\.maze)?$/i, ` (${number}).maze`);
-    if (!loadSaved(OPENED + name)) return name;
   }
 }

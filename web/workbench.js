@@ -1,10 +1,11 @@
 // The workbench. Each change to the draft is saved and checked; a draft without mistakes is played and graphed.
 
-import { LatestRequest, fetchApi, mistakesOf, placeText, runTask } from "./api.js";
+import { LatestRequest, mistakesOf, placeText, runTask } from "./api.js";
 import { positionAt } from "./positions.js";
 import { button, html, iconButton, paragraphs, thousands } from "./dom.js";
 import { loadReverted, restore, saveReverted } from "./drafts.js";
 import { Design } from "./design.js";
+import { draftEngine } from "./draft-engine.js";
 import { Editor } from "./editor.js";
 import { Files, baseName } from "./files.js";
 import { Gallery, hashFor } from "./gallery.js";
@@ -12,6 +13,7 @@ import { Graph } from "./graph.js";
 import { GraphView } from "./graph-view.js";
 import { Layout } from "./layout.js";
 import { Library, NEW_MODEL } from "./library.js";
+import { isLink, readLink } from "./links.js";
 import { Notice } from "./notice.js";
 import { Params, isVariable } from "./params.js";
 import { PasteDialog } from "./paste.js";
@@ -20,6 +22,7 @@ import { Report } from "./report.js";
 import { SavedGame } from "./saved-game.js";
 import { Setup } from "./setup.js";
 import { TabDraft } from "./tab-draft.js";
+import { loadStart } from "./transport.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 
@@ -28,8 +31,7 @@ const DEBOUNCE_MS = 250;
 const MAX_UNDOS = 200;
 const GAME_NOT_KEPT = "The browser cannot keep this game, so a reload will start it again.";
 
-/** @type {import("./library.js").Start} */
-const start = await (await fetchApi("start")).json();
+const start = await loadStart();
 const library = new Library(start);
 let tab = new TabDraft(NEW_MODEL);
 let draft = NEW_MODEL.draft;
@@ -209,12 +211,7 @@ async function play(valid, caption, signal) {
   const game = (playing = /** @type {typeof playing} */ ({ draft: valid, unmapped: caption }));
   /** @type {import("./game.js").Engine} */
   const engine = {
-    position: async (route) => positionAt(await runTask("position", valid, { route }), 0),
-    solve: (route, options) => runTask(options.isBack ? "back" : "solve", valid, { route, ...options }),
-    async walks(route) {
-      const tree = await runTask("walks", valid, { route });
-      return { root: 0, edgesOf: (state) => tree[state] };
-    },
+    ...draftEngine((task, options) => runTask(task, valid, options)),
     startsElsewhere: Object.keys(valid.params).some(isVariable),
     goalDistance: (route) => game.graph?.goalDistance(game.graph.statesAlong(route)[route.length]),
   };
@@ -278,6 +275,7 @@ function showRules(about) {
 
 /** Opens the model that the URL's hash names. */
 function navigate() {
+  if (isLink(location.hash)) return void openLink(location.hash);
   const found = library.find(new URLSearchParams(`key=${location.hash.slice(1)}`).get("key") ?? "");
   const original = found ?? NEW_MODEL;
   tab = new TabDraft(original);
@@ -291,6 +289,19 @@ function navigate() {
   load(overwritten ? store(overwritten) : restored.draft);
   if (found === NEW_MODEL) layout.openModel(true);
   if (!found) openGallery();
+}
+
+/** Stores a link's draft beside any others, and goes to its position. @param {string} hash */
+async function openLink(hash) {
+  const link = await readLink(hash).catch((/** @type {Error} */ error) => error);
+  if (location.hash !== hash) return;
+  history.replaceState(null, "", hashFor(link instanceof Error ? tab.original.key : library.addCopy(link.draft)));
+  navigate();
+  if (link instanceof Error) return notice.show(link.message);
+  const opened = draft;
+  await checked;
+  if (playing.draft !== opened || !link.route.length) return;
+  player.jump(async () => (await runTask("steps", opened, { route: link.route })).steps);
 }
 
 /** @param {Draft} next */
@@ -376,7 +387,7 @@ document.body.append(
   html(
     "header",
     {},
-    html("span", { class: "brand" }, html("img", { src: "/icon.svg", alt: "", width: 26, height: 26 }), "unmaze"),
+    html("span", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 26, height: 26 }), "unmaze"),
     title,
     html(
       "nav",
@@ -392,6 +403,9 @@ document.body.append(
       html("button", { type: "button", popovertarget: "rules" }, "Rules"),
       button("Open…", () => files.pick(".maze,.txt", openModel), { title: "Open a .maze file" }),
       button("Download", () => files.saveModel(draft), { title: "Save the model and its values as a .maze file" }),
+      button("Link", () => files.copyLink(draft, playing.draft === draft ? (player.game?.route ?? []) : []), {
+        title: "Copy a link to this position",
+      }),
       button("Export page", () => files.savePage(draft), { title: "Save one web page that plays this puzzle offline" }),
     ),
   ),

@@ -21,7 +21,7 @@ pub(super) fn run(help: &clap::Error) -> Result<Exit> {
 }
 
 fn named_puzzle() -> Option<PathBuf> {
-    let words = std::env::args_os().filter(|word| word != "--help" && word != "-h");
+    let words = super::invocation::words().into_iter().filter(|word| word != "--help" && word != "-h");
     let matches = Cli::command().ignore_errors(true).try_get_matches_from(words).ok()?;
     matches.subcommand()?.1.try_get_one::<PathBuf>("puzzle").ok()?.cloned()
 }

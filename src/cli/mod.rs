@@ -11,6 +11,7 @@ mod entries;
 mod help;
 mod in_order;
 mod interrupt;
+mod invocation;
 mod job;
 mod likely;
 mod load;
@@ -25,7 +26,8 @@ mod units;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Command;
-use std::io;
+pub use invocation::Hosted;
+use std::io::{self, Write};
 use std::process::ExitCode;
 use unmaze_core::ErrorKind;
 
@@ -64,13 +66,14 @@ fn parse() -> Result<Cli, clap::Error> {
         let name = word.split('=').next().unwrap_or(word);
         word.starts_with('-') && name.contains(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
     };
-    Cli::try_parse().or_else(|error| {
-        let has_level = std::env::args_os().any(|word| is_level(&word.to_string_lossy()));
+    let words = invocation::words();
+    Cli::try_parse_from(&words).or_else(|error| {
+        let has_level = words.iter().any(|word| is_level(&word.to_string_lossy()));
         if error.kind() != clap::error::ErrorKind::UnknownArgument || !has_level {
             return Err(error);
         }
         let allow = |arg: clap::Arg| if arg.get_id() == "levels" { arg.allow_hyphen_values(true) } else { arg };
-        let matches = Cli::command().mut_subcommands(|command| command.mut_args(allow)).try_get_matches()?;
+        let matches = Cli::command().mut_subcommands(|command| command.mut_args(allow)).try_get_matches_from(&words)?;
         let levels = matches.subcommand().and_then(|(_, own)| own.try_get_one::<String>("levels").ok()?);
         if levels.is_some_and(|levels| is_level(levels)) { Cli::from_arg_matches(&matches) } else { Err(error) }
     })
@@ -78,6 +81,18 @@ fn parse() -> Result<Cli, clap::Error> {
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
+    ExitCode::from(run())
+}
+
+/// Runs one command in another program's process, which should then end with the status that this gives.
+pub fn run_hosted(hosted: Hosted) -> u8 {
+    invocation::HOSTED.get_or_init(|| hosted);
+    let status = run();
+    let _ = io::stdout().flush();
+    status
+}
+
+fn run() -> u8 {
     output_file::report_size_limit();
     let result = match parse() {
         Ok(cli) => cli.command.run(),
@@ -98,10 +113,10 @@ pub fn main() -> ExitCode {
         Exit::Error
     });
     progress::clear();
-    ExitCode::from(match exit {
+    match exit {
         Exit::Answered => 0,
         Exit::Failed => 1,
         Exit::Error => 2,
         Exit::Limit => 3,
-    })
+    }
 }

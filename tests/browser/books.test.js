@@ -67,6 +67,17 @@ test("a PDF has the title, the rules, the puzzles and the answers, on the paper 
   assert.match(run("pdfinfo", "a.pdf"), /Title: +Øre.*JavaScript: +no.*612 x 792/s);
 });
 
+test("digits and Latin words keep their order beside Hebrew, and cells that an answer names are labelled", () => {
+  run(UNMAZE, "draw", "lights-out", ".*./***/.*.", "-o", "b.pdf", "--title", "חידות 2026 and עוד");
+  const [first, puzzle, answers] = pagesOf("b.pdf");
+  assert.ok(
+    ["2026", "and", "‘*’ is a lit lamp"].every((part) => first.includes(part)),
+    first,
+  );
+  assert.equal([...puzzle.replace(/[^a-z3]/g, "")].sort().join(""), "3abc");
+  assert.match(answers, /b2/);
+});
+
 test("a model's texts stay text in a PDF", () => {
   writeFileSync(join(tempDir, "odd.maze"), MARKUP_MODEL);
   run(UNMAZE, "draw", "odd.maze", "-o", "odd.pdf");

@@ -63,7 +63,10 @@ export async function visit(browser, url, options = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on(
     "request",
-    (request) => request.url().includes(url.split("#")[0]) || errors.push(`requested ${request.url()}`),
+    (request) =>
+      request.url().includes(url.split("#")[0]) ||
+      request.url().startsWith("blob:") ||
+      errors.push(`requested ${request.url()}`),
   );
   page.on("dialog", (dialog) => dialog.accept());
   await page.goto(url);

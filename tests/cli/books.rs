@@ -19,6 +19,14 @@ fn a_book_is_the_same_each_time() {
 }
 
 #[test]
+fn every_bundled_puzzle_has_rules_that_the_built_in_font_can_show() {
+    for name in unmaze::bundled_names() {
+        let rules = unmaze::Rules::bundled(name).unwrap();
+        assert!(rules.syntax().header().chars().all(|character| character < '\u{2e80}'), "{name}");
+    }
+}
+
+#[test]
 fn a_level_without_a_proved_answer_is_printed_and_reported() {
     let folder = Folder::new().with("two.txt", "S.G\n\nS#G\n");
     draw(&folder, "tilt two.txt -o a.pdf").exits(1).complains("for 1 level the book has no solution");
@@ -36,6 +44,9 @@ fn bad_options_and_levels_are_refused_and_nothing_is_written() {
         ("tilt two.txt -o a.pdf --title \u{10FFFD}", "U+10FFFD"),
         ("tilt two.txt -o a.html --paper a4", "for a .pdf file"),
         ("tilt -o a.svg --title T", "`--title` is for"),
+        ("tilt -o a.pdf --any", "a book of puzzles"),
+        ("tilt -o a.pdf --wasm two.txt", "`--wasm` is for"),
+        ("tilt -o a.html --wasm two.txt", "not the engine"),
         ("tilt -o a.gif --map", "a GIF animates a route"),
         ("tilt bad.txt -o a.pdf", "bad.txt:3"),
     ] {

@@ -45,6 +45,12 @@ fn a_level_that_is_hard_to_beat_does_not_crowd_out_the_rest() {
 }
 
 #[test]
+fn a_range_that_cannot_be_filled_gets_a_note() {
+    generate(&format!("tilt {ROOM} --vary board --difficulty 5..404 --keep 4 --tries 4k"))
+        .complains("3 of the 4 bands");
+}
+
+#[test]
 fn difficulty_counts_choices_pitfalls_and_detours() {
     // The first step leads away from the goal, and from the second cell one may fall into the pit.
     let model = "param board = grid \"S#G/.../#o#\"\nvar at: board.cells = a1
@@ -112,6 +118,7 @@ fn bad_options_are_refused_before_the_search() {
         ("tilt --vary board --difficulty 9..3", "a rising range"),
         ("tilt --vary board --difficulty hard", "--difficulty"),
         ("tilt --vary board --symmetric round", "mirror"),
+        ("beeline --vary comb --pin a1", "no cell"),
         ("cast-disk --vary disk_a --symmetric mirror", "needs a grid"),
         ("rush-hour --vary board --symmetric mirror", "whole pieces"),
         ("tilt S.#/..G --vary board=.# --symmetric mirror --pin a1,c1", "no symmetric board"),

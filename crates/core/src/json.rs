@@ -62,7 +62,7 @@ pub(crate) fn count<S: Serializer>(count: &Option<BigUint>, out: S) -> Result<S:
 }
 
 /// A value of the language. A grid is its rows, with line ends between them.
-pub(crate) fn value(model: &Model, whole: &Value, ty: &Type) -> Json {
+pub fn value(model: &Model, whole: &Value, ty: &Type) -> Json {
     let part = |(position, item): (usize, &Value)| value(model, item, ty.present().part(position));
     match (whole, ty.present()) {
         (Value::None, _) => Json::Null,

@@ -44,5 +44,9 @@ pub const ERRORS: usize = 50;
 
 /// Runs a recursive step on a stack that is large enough, whatever thread this is.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    // In a browser the size of the stack is fixed, and the host reports an overflow.
+    #[cfg(target_family = "wasm")]
+    return step();
+    #[cfg(not(target_family = "wasm"))]
     stacker::maybe_grow(512 << 10, 8 << 20, step)
 }

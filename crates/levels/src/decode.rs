@@ -39,6 +39,8 @@ pub enum Failure {
 
 pub struct Decoder<R> {
     input: R,
+    /// Moves what it can from `bytes` to `text`. A program that reads only texts then needs no tables of encodings.
+    decode: fn(&mut Self, Option<usize>),
     is_exhausted: bool,
     /// What has been read, but not decoded.
     bytes: Vec<u8>,
@@ -54,9 +56,16 @@ pub struct Decoder<R> {
 }
 
 impl<R: BufRead> Decoder<R> {
+    /// For bytes in any encoding.
     pub fn new(input: R) -> Decoder<R> {
+        Decoder { decode: Decoder::decode_any, ..Decoder::of_text(input) }
+    }
+
+    /// For the bytes of a text that has been decoded before.
+    pub fn of_text(input: R) -> Decoder<R> {
         Decoder {
             input,
+            decode: Decoder::take_text,
             is_exhausted: false,
             bytes: Vec::new(),
             is_at_start: true,
@@ -92,7 +101,7 @@ impl<R: BufRead> Decoder<R> {
             self.bytes.extend_from_slice(fresh);
             self.input.consume(length);
             self.is_exhausted = length == 0;
-            self.decode(last_line_end);
+            (self.decode)(self, last_line_end);
             if let Some(lines) = self.take_lines(old_text)? {
                 return Ok(Chunk::Lines(lines));
             }
@@ -100,8 +109,13 @@ impl<R: BufRead> Decoder<R> {
         Ok(Chunk::End)
     }
 
-    /// Moves what it can from `bytes` to `text`.
-    fn decode(&mut self, last_line_end: Option<usize>) {
+    fn take_text(&mut self, _: Option<usize>) {
+        let text = utf8(&self.bytes, false).unwrap_or_default();
+        self.text += text;
+        self.bytes.drain(..text.len());
+    }
+
+    fn decode_any(&mut self, last_line_end: Option<usize>) {
         if self.decoder.is_none() {
             self.decode_utf8(last_line_end);
         }

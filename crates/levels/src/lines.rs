@@ -63,7 +63,7 @@ pub struct Lines {
 impl Lines {
     /// Reads the first lines, which are all the lines of most files.
     pub fn new(stream: Stream) -> Lines {
-        let (name, decoder) = (stream.name, Decoder::new(stream.bytes));
+        let (name, decoder) = (stream.name, (stream.decoder)(stream.bytes));
         let mut lines = Lines { name, decoder, chunk: (String::new(), 0), ahead: VecDeque::new(), count: 0, end: None };
         lines.wait_for(0);
         let mut size = Size::default();

@@ -1,6 +1,6 @@
 //! Where levels come from: standard input, a file, or the command line itself.
 
-use super::decode::{CHUNK_BYTES, Decoder, Failure, MAX_BYTES, decode};
+use super::decode::{CHUNK_BYTES, Decoder, Failure, MAX_BYTES};
 use super::error::{Error, printable};
 use std::io::{BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::path::Path;
@@ -87,7 +87,7 @@ impl Source {
             name.push('…');
         }
         let name = SourceName { name: name.into(), is_inline: true };
-        Source { name, text: decode(text.as_bytes()).unwrap_or_default().into() }
+        Source { name, text: Decoder::of_text(text.as_bytes()).read_to_end().unwrap_or_default().into() }
     }
 
     /// Like [`Source::inline`], where the text cannot have been meant as a file's name.
@@ -118,7 +118,7 @@ impl Source {
     /// The same text, to be read from its start.
     pub fn stream(&self) -> Stream {
         let bytes = Cursor::new(Arc::<[u8]>::from(self.text.clone()));
-        Stream { name: self.name.clone(), bytes: Box::new(bytes), is_pipe: false }
+        Stream { name: self.name.clone(), bytes: Box::new(bytes), is_pipe: false, decoder: Decoder::of_text }
     }
 }
 
@@ -131,12 +131,16 @@ pub struct Stream {
     pub bytes: Box<dyn BufRead + Send>,
     /// Whether a read may have to wait for another process.
     pub is_pipe: bool,
+    /// Makes the decoder that suits its bytes.
+    pub decoder: fn(Input) -> Decoder<Input>,
 }
+
+type Input = Box<dyn BufRead + Send>;
 
 impl Stream {
     /// The content of a file, in any encoding and with any line ends.
     pub fn new(name: &str, bytes: impl BufRead + Send + 'static) -> Stream {
-        Stream { name: SourceName::of_file(name), bytes: Box::new(bytes), is_pipe: false }
+        Stream { name: SourceName::of_file(name), bytes: Box::new(bytes), is_pipe: false, decoder: Decoder::new }
     }
 
     /// Opens a file.
@@ -211,14 +215,14 @@ impl Stream {
         Ok(Stream::new(name, Cursor::new(drawing)))
     }
 
-    /// Reads and [decodes](decode()) all of it.
+    /// Reads and [decodes](crate::decode()) all of it.
     pub fn into_source(self) -> Result<Source, Error> {
-        let text = Decoder::new(self.bytes).read_to_end().map_err(|failure| self.name.unreadable(failure))?;
+        let text = (self.decoder)(self.bytes).read_to_end().map_err(|failure| self.name.unreadable(failure))?;
         Ok(Source { name: self.name, text: text.into() })
     }
 }
 
-/// Reads and [decodes](decode()) a file.
+/// Reads and [decodes](crate::decode()) a file.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let Stream { name, bytes, .. } = Stream::file(path)?;
     if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES as u64) {

@@ -1,8 +1,8 @@
 //! A memory limit, held against the resident size of the process.
 
-use crate::system::{release_freed, resident};
+use crate::system::{Instant, release_freed, resident};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// However low the limit, the process may be this large, and a caller's work may add half as much.
 const MIN_BYTES: u64 = 32 << 20;

@@ -24,9 +24,11 @@
 mod budget;
 mod cached;
 mod ceiling;
+#[cfg(not(target_family = "wasm"))]
 mod cgroup;
 mod limit;
 mod scope;
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
 mod system;
 #[cfg(test)]
 mod tests;
@@ -38,4 +40,6 @@ pub use scope::{
     Cancel, Entered, GRACE, Scope, attempt, grow, has_room, interrupt, interrupted, poll, reserve, spend, time_left,
     with_grace,
 };
-pub use system::{default_memory, release_freed};
+#[cfg(target_family = "wasm")]
+pub use system::CountingAllocator;
+pub use system::{HAS_THREADS, Instant, default_memory, release_freed};

@@ -2,12 +2,13 @@
 
 use crate::ceiling::Ceiling;
 use crate::limit::Limit;
+use crate::system::Instant;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The steps between two polls. A step is a few nanoseconds of work, so this is about a millisecond.
 const STEPS_PER_POLL: i64 = 1 << 18;

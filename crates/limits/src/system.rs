@@ -4,6 +4,11 @@ use crate::cgroup;
 use std::sync::OnceLock;
 use sysinfo::{MemoryRefreshKind, System};
 
+pub use std::time::Instant;
+
+/// Whether threads can be started at all.
+pub const HAS_THREADS: bool = true;
+
 /// Any machine can spare this much, so a smaller search never asks the system.
 pub(crate) const ASSUMED_FREE: u64 = 16 << 20;
 

@@ -51,7 +51,11 @@ pub fn design(puzzle: &Puzzle, options: DesignOptions, limits: &Limits) -> Resul
     let generated = puzzle.generate(&GenerateOptions {
         objective: difficulty.is_none().then(|| Objective::Maximize("length".to_owned())),
         difficulty: difficulty.map(|(low, high)| low..=high),
-        limits: Limits { time: Some(Duration::from_secs(seconds.into())), max_states: Some(MAX_STATES), ..limits.clone() },
+        limits: Limits {
+            time: Some(Duration::from_secs(seconds.into())),
+            max_states: Some(MAX_STATES),
+            ..limits.clone()
+        },
         varied: true,
         vary,
         pins,

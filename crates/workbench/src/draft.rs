@@ -64,6 +64,19 @@ pub(crate) struct ParsedDraft {
 }
 
 impl Draft {
+    /// A puzzle's model, with every value that it was given.
+    pub(crate) fn of(puzzle: &Puzzle) -> Draft {
+        let rules = puzzle.rules();
+        let params = rules.settings().iter().map(|it| (it.name.clone(), it.value.clone().into())).collect();
+        Draft {
+            file: "puzzle.maze".to_owned(),
+            source: rules.syntax().source().to_owned(),
+            params,
+            levels: None,
+            level: 1,
+        }
+    }
+
     pub(crate) fn parse(&self) -> Result<ParsedDraft> {
         let defaults = Rules::parse(&self.file, &self.source)?;
         let mut rules = defaults.clone();

@@ -1,10 +1,13 @@
 //! A puzzle, or a collection, as one web page, which plays offline. `web/exported.js` runs it.
 //!
-//! The page has no rules in it. It holds every state: its picture, its moves, and the hint that a search proved.
+//! A small level is in it as a table of every state: its picture, its moves, and the hint that a search proved. A large
+//! one is in it as a draft, and the page then carries the engine of the static site.
 
 use crate::caption::Caption;
+use crate::draft::Draft;
 use crate::json::JsonArray;
 use crate::positions::{Position, PositionTable};
+use base64::Engine;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -16,13 +19,17 @@ use unmaze_render::formats::svg;
 use unmaze_search::internal::{for_each, thread_count};
 use unmaze_web as assets;
 
+/// An engine holds this text, so that a page is never made with one that speaks another protocol.
+pub const ENGINE_MARK: &str = concat!("unmaze ", env!("CARGO_PKG_VERSION"));
 const MAX_STATES: u64 = 100_000;
+/// The table of more states than this is about as large as the engine.
+const MAX_STATES_BESIDE_ENGINE: u64 = 10_000;
 /// About the largest attachment that mail will carry.
 const MAX_BYTES: usize = 20 << 20;
 const MAX_COLLECTION_BYTES: usize = 200 << 20;
 const STATES_PER_PROGRESS_REPORT: u32 = 128;
-const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
-    img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; \
+    worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
 /// Why no page was made.
 #[derive(Debug)]
@@ -51,11 +58,11 @@ struct PageData {
     links: JsonArray,
 }
 
-/// The HTML of a page that plays `puzzle`.
-pub fn export(puzzle: &Puzzle, limits: &Limits) -> Result<String, ExportError> {
-    let mut page = Page::default();
-    page.add(puzzle, None, limits)?;
-    Ok(page.html(puzzle.title()))
+/// The JSON for a level that the engine plays.
+#[derive(Serialize)]
+struct DraftData {
+    caption: Caption,
+    draft: Draft,
 }
 
 /// A page that plays some levels, and remembers which are solved.
@@ -63,19 +70,44 @@ pub fn export(puzzle: &Puzzle, limits: &Limits) -> Result<String, ExportError> {
 pub struct Page {
     /// An element for each, which the page reads only when it is played.
     levels: String,
+    /// The engine that it may carry, in base 64.
+    engine: Option<String>,
+    needs_engine: bool,
 }
 
 impl Page {
-    /// Adds a level, with every one of its states.
+    /// A page that takes levels of any size. `engine` is the static site's `engine.wasm`.
+    pub fn with_engine(engine: &[u8]) -> Result<Page> {
+        if !engine.starts_with(b"\0asm")
+            || !engine.windows(ENGINE_MARK.len()).any(|part| part == ENGINE_MARK.as_bytes())
+        {
+            let error = Error::input(format!("this is not the engine of {ENGINE_MARK}"));
+            return Err(error.hint("`npm run site` builds it as target/site/engine.wasm"));
+        }
+        Ok(Page { engine: Some(base64::engine::general_purpose::STANDARD.encode(engine)), ..Page::default() })
+    }
+
+    /// Adds a level.
     pub fn add(&mut self, puzzle: &Puzzle, title: Option<&str>, limits: &Limits) -> Result<(), ExportError> {
         let scope = limits.scope();
         let _entered = scope.enter();
-        let graph = complete_graph(puzzle, limits)?;
-        let data = page_data(&graph, limits, &scope)?;
-        // The JSON, its escaped form and the page are held at once.
-        unmaze_limits::reserve(3 * (data.positions.bytes() + data.links.bytes())).map_err(ExportError::Stopped)?;
+        let max_states = if self.engine.is_some() { MAX_STATES_BESIDE_ENGINE } else { MAX_STATES };
+        let json = match complete_graph(puzzle, max_states, limits).and_then(|graph| page_data(&graph, limits, &scope))
+        {
+            Err(ExportError::TooLarge(_)) if self.engine.is_some() => {
+                self.needs_engine = true;
+                serde_json::to_string(&DraftData { caption: Caption::new(puzzle), draft: Draft::of(puzzle) })
+            }
+            data => {
+                let data = data?;
+                // The JSON, its escaped form and the page are held at once.
+                unmaze_limits::reserve(3 * (data.positions.bytes() + data.links.bytes()))
+                    .map_err(ExportError::Stopped)?;
+                serde_json::to_string(&data)
+            }
+        };
         // With no `<` in it, the data cannot end its element.
-        let json = serde_json::to_string(&data).expect("every map has strings for keys").replace('<', "\\u003c");
+        let json = json.expect("every map has strings for keys").replace('<', "\\u003c");
         let title = title.map_or(String::new(), |title| format!(r#" data-title="{}""#, svg::escape(title)));
         self.levels += &format!("<script type=\"application/json\" class=\"level\"{title}>{json}</script>\n");
         if self.levels.len() > MAX_COLLECTION_BYTES {
@@ -90,17 +122,17 @@ impl Page {
 
     /// The HTML.
     pub fn html(&self, title: &str) -> String {
-        html(title, &self.levels)
+        html(title, &self.levels, self.engine.as_deref().filter(|_| self.needs_engine))
     }
 }
 
-fn complete_graph(puzzle: &Puzzle, limits: &Limits) -> Result<StateGraph, ExportError> {
-    let max_states = limits.max_states.unwrap_or(MAX_STATES).min(MAX_STATES);
+fn complete_graph(puzzle: &Puzzle, own_max: u64, limits: &Limits) -> Result<StateGraph, ExportError> {
+    let max_states = limits.max_states.unwrap_or(own_max).min(own_max);
     let graph = puzzle.graph(&Limits { max_states: Some(max_states), ..limits.clone() })?;
     match graph.extent() {
         Extent::Complete => Ok(graph),
-        Extent::Limit(Limit::States) if max_states == MAX_STATES => {
-            Err(too_large(puzzle, &format!("it has more than {} states", thousands(MAX_STATES))))
+        Extent::Limit(Limit::States) if max_states == own_max => {
+            Err(too_large(puzzle, &format!("it has more than {} states", thousands(own_max))))
         }
         Extent::Limit(limit) => Err(ExportError::Stopped(limit)),
         Extent::Partial => Err(ExportError::Stopped(Limit::Length)),
@@ -160,11 +192,14 @@ impl PageData {
 fn too_large(puzzle: &Puzzle, reason: &str) -> ExportError {
     let error = Error::input(format!("{} is too large for a page: {reason}", puzzle.title()))
         .note("a page holds every state, so that it needs no solver to give hints")
-        .hint("choose a smaller level or params; `unmaze play` and `unmaze serve` play any puzzle");
+        .hint("choose a smaller level or params; `unmaze play` and `unmaze serve` play any puzzle")
+        .hint("`--wasm`, or Export page on the static site, puts the engine in the page");
     ExportError::TooLarge(error)
 }
 
-fn html(title: &str, levels: &str) -> String {
+fn html(title: &str, levels: &str, engine: Option<&str>) -> String {
+    let engine =
+        engine.map_or(String::new(), |it| format!("<script type=\"text/plain\" id=\"engine\">{it}</script>\n"));
     let title = svg::escape(title);
     let (style, script) =
         (assets::bundle(&[assets::PLAYER_STYLE]), assets::bundle(&[assets::PLAYER, assets::EXPORTED]));
@@ -180,7 +215,7 @@ fn html(title: &str, levels: &str) -> String {
 {style}</style>
 <body class="exported">
 <noscript>This puzzle needs JavaScript.</noscript>
-{levels}<script type="module">
+{levels}{engine}<script type="module">
 {script}</script>
 </html>
 "#

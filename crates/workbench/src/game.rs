@@ -158,6 +158,9 @@ impl Game {
 /// What ended a search, to follow the words "the search".
 pub fn stop_reason(limit: Limit) -> String {
     match limit {
+        Limit::Memory(bytes) if cfg!(target_family = "wasm") => {
+            format!("filled the {} of memory that it has in a browser", size(bytes))
+        }
         Limit::Memory(bytes) => {
             format!("filled its {} of memory, which `unmaze serve --memory` can raise", size(bytes))
         }

@@ -6,7 +6,7 @@ use crate::check::check;
 use crate::design::design;
 use crate::download::source_with_values;
 use crate::draft::Draft;
-use crate::export::{ExportError, export};
+use crate::export::{ExportError, Page};
 use crate::game::{Game, stop_reason};
 use crate::graph::GraphLayout;
 use crate::reply::Reply;
@@ -20,6 +20,8 @@ use unmaze_core::{Error, Limits, PROOF_TIME, Result};
 pub struct Handler {
     /// The last draft and its game, so that a move does not compile the model or replay the route again.
     cache: Option<(Draft, Game)>,
+    /// The static site's engine, if an exported page may carry it.
+    pub engine: Option<Vec<u8>>,
 }
 
 impl Handler {
@@ -43,10 +45,23 @@ impl Handler {
             Task::Graph => Reply::Graph(GraphLayout::new(&self.game(draft, &route)?.puzzle, limits)?.into()),
             Task::Analyze => Reply::Analyze(Report::new(&self.game(draft, &route)?.puzzle.analyze(limits)?)),
             Task::Source => Reply::Source(source_with_values(&self.game(draft, &route)?.puzzle)?),
-            Task::Page => Reply::Page(export(&self.game(draft, &route)?.puzzle, limits).map_err(in_words)?),
+            Task::Page => {
+                let (mut page, puzzle) = (self.empty_page()?, &self.game(draft, &route)?.puzzle);
+                page.add(puzzle, None, limits).map_err(in_words)?;
+                Reply::Page(page.html(puzzle.title()))
+            }
+            Task::Generate if !cfg!(feature = "design") => {
+                return Err(Error::input("this engine was built without `generate`"));
+            }
             Task::Generate => Reply::Generate(design(&self.game(draft, &route)?.puzzle, design_options, limits)?),
-            Task::Book => Reply::Book(book(&draft.parse()?, &book_options, limits).map_err(in_words)?),
+            Task::Book => {
+                Reply::Book(book(&draft.parse()?, &book_options, self.empty_page()?, limits).map_err(in_words)?)
+            }
         })
+    }
+
+    fn empty_page(&self) -> Result<Page> {
+        self.engine.as_deref().map_or_else(|| Ok(Page::default()), Page::with_engine)
     }
 
     /// The game of `draft`, at the end of `route`.

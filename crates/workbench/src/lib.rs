@@ -20,6 +20,7 @@ mod boards;
 mod book;
 mod caption;
 mod check;
+mod decode;
 mod design;
 mod download;
 mod draft;
@@ -39,8 +40,9 @@ mod request;
 mod start;
 mod walks;
 
+pub use decode::decode;
 pub use draft::{Draft, LevelFile};
-pub use export::{ExportError, Page, export};
+pub use export::{ENGINE_MARK, ExportError, Page};
 pub use handler::Handler;
 pub use reply::{Message, Reply};
 pub use request::{Request, Task};

@@ -4,10 +4,10 @@
 //! standard input. That stays open, so that the child can end as soon as its parent does.
 
 use super::hosts::{self, SECRET};
-use crate::cli::interrupt;
+use crate::cli::{interrupt, invocation};
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::process::{self, Child, Command, Stdio};
+use std::process::{self, Child, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
@@ -66,8 +66,8 @@ impl Children {
     fn start(&mut self, address: String, count: usize, secret: &str, patience: Duration) -> io::Result<Vec<String>> {
         let mut addresses = Vec::new();
         for position in 1..count {
-            let mut command = Command::new(env::current_exe()?);
-            command.args(env::args_os().skip(1)).env(POSITION, position.to_string()).env(SECRET, secret);
+            let mut command = invocation::own_command()?;
+            command.args(&invocation::words()[1..]).env(POSITION, position.to_string()).env(SECRET, secret);
             // A child's answer is its parent's, and its errors reach the parent through the cluster.
             let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
             let (output, (sender, receiver)) = (child.stdout.take(), mpsc::channel());

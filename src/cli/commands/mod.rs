@@ -35,7 +35,7 @@ pub(super) enum Command {
     Analyze(analyze::Args),
     /// Search the values of params for puzzles that meet your conditions
     Generate(Box<generate::Args>),
-    /// Draw a state, a solution, the move map or the census, as SVG or PNG; or write a page to play
+    /// Draw a state, a solution, the move map or the census; or write a book or a page to play
     Draw(draw::Args),
     /// Write the state graph as DOT, GraphML, JSON or a picture
     Graph(graph::Args),

@@ -50,10 +50,11 @@ impl Server {
             }
             (Method::POST, "/api/decode") => {
                 let bytes = body.read().await?;
-                let stream = unmaze_levels::Stream::new("this", std::io::Cursor::new(bytes));
-                let source = blocking(move || stream.with_picture_as_text()?.into_source()).await?;
-                let source = source.map_err(|error| Rejection(StatusCode::UNPROCESSABLE_ENTITY, error.to_string()))?;
-                Ok(http::ok("text/plain", source.text().to_owned()))
+                let text = blocking(move || unmaze_workbench::decode(bytes)).await?;
+                Ok(http::ok(
+                    "text/plain",
+                    text.map_err(|error| Rejection(StatusCode::UNPROCESSABLE_ENTITY, error.to_string()))?,
+                ))
             }
             (Method::POST, "/api/ask") => {
                 let lines = self.pool.clone().submit(body.read().await?).await;

@@ -6,7 +6,7 @@
 use super::worker::{is_progress, parse_request, to_line};
 use hyper::body::Bytes;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -97,11 +97,7 @@ struct Worker {
 
 impl Worker {
     fn spawn(memory: u64) -> io::Result<Worker> {
-        // On Linux this name outlives an upgrade that replaces the file.
-        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-        let mut command = Command::new(program);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::arg0(&mut command, "unmaze");
+        let mut command = crate::cli::invocation::own_command()?;
         command.args(["serve", "--worker", "--memory", &memory.to_string()]);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (stdin, stdout) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;

@@ -26,6 +26,7 @@ pub(super) fn array_words(steps: &[Step]) -> usize {
 }
 
 /// The most steps that the `while` loops of a block can take. Those inside another share its iterations.
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 pub(super) fn max_loop_steps(steps: &[Step]) -> i64 {
     let max = |step: &Step| match step {
         Step::If(_, inner) => max_loop_steps(inner),

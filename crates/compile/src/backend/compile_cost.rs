@@ -5,8 +5,8 @@
 use super::code_size::step_count;
 use super::register_allocation::live_across_branches;
 use crate::schedule::Code;
-use std::time::{Duration, Instant};
-use unmaze_limits::{default_memory, has_room, time_left};
+use std::time::Duration;
+use unmaze_limits::{Instant, default_memory, has_room, time_left};
 
 /// Nanoseconds and bytes, as measured on x86-64 and rounded up.
 const PER_STEP: (u64, u64) = (7_000, 1_700);

@@ -1,8 +1,6 @@
 //! From code to Cranelift's IR.
-//!
-//! The function takes the states, their count, the varied params, where targets go, where edges go, and the position
-//! of the first state in its batch. It gives the number of edges, or [`FAULT`] or [`OUT_OF_FUEL`].
 
+use super::abi::{FAULT, Metering, OUT_OF_FUEL, poll_limits};
 use super::code_size::{max_loop_steps, step_count};
 use crate::ir::{Binary, Inst};
 use crate::layout::low_bits;
@@ -16,35 +14,10 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use std::mem::offset_of;
 use unmaze_search::Edge;
 
-pub(super) const PARAMETERS: usize = 6;
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
-pub(super) const FAULT: isize = -1;
-pub(super) const OUT_OF_FUEL: isize = -2;
 
 /// Some tenths of a second. Only loops that all run to the language's limit take so long, and only once.
 const MAX_UNCHECKED_STEPS: i64 = 1 << 30;
-
-/// What a loop does when it has used up its fuel.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Metering {
-    /// The function gives [`OUT_OF_FUEL`]. It then makes no calls, which would cost its loops registers. Only a `while`
-    /// uses fuel, since the other loops are known to be short.
-    GiveUp,
-    /// It polls the limits, and goes on or faults.
-    Poll,
-}
-
-impl Metering {
-    /// The steps that loops may take in one call, or between two polls. A step fills at most a word of memory.
-    fn fuel(self) -> i64 {
-        if self == Metering::Poll { 1 << 17 } else { 1 << 23 }
-    }
-}
-
-/// Gives 0 if the code may go on.
-extern "C" fn poll_limits() -> i64 {
-    unmaze_limits::poll().is_err().into()
-}
 
 /// Words on the stack. Their number is a power of two, so that a mask keeps any index inside.
 #[derive(Clone, Copy)]

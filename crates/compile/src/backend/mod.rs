@@ -1,16 +1,23 @@
 //! The back ends. Execution is tiered: code is interpreted at first, and compiled by the JIT once it is hot.
 
+mod abi;
 mod code_size;
 mod compile_cost;
+#[cfg(not(target_family = "wasm"))]
 mod cranelift;
+#[cfg_attr(not(target_family = "wasm"), path = "cranelift_host.rs")]
+#[cfg_attr(target_family = "wasm", path = "wasm_host.rs")]
+mod host;
 mod interpreter;
 mod native;
 mod register_allocation;
 mod rule_tables;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 use crate::schedule::Code;
+use abi::Metering;
 use compile_cost::CompileCost;
-use cranelift::Metering;
 use interpreter::Interpreter;
 use native::{Halt, Native};
 pub use rule_tables::RuleTables;
@@ -147,7 +154,7 @@ impl Kernel {
     /// What has run this code so far.
     pub fn describe(&self) -> String {
         let engine = match self.native.iter().flatten().find_map(OnceLock::get) {
-            Some(Ok(_)) => "compiled to machine code by Cranelift".to_owned(),
+            Some(Ok(_)) => format!("compiled to machine code by {}", host::COMPILER),
             Some(Err(reason)) => format!("interpreted, because {reason}"),
             None if self.compile_cost.get().is_some() => {
                 "interpreted, because compiling would take too much time or memory".to_owned()

@@ -1,17 +1,11 @@
-//! The JIT: compiles machine code, calls it and frees it. All of this crate's `unsafe` is here.
+//! Calls the code that a JIT has compiled, with room for what it writes.
 #![allow(unsafe_code)]
 
 use super::Output;
-use super::cranelift::{self, Metering};
+use super::abi::{Function, Metering, OUT_OF_FUEL};
+use super::host::{self, COMPILER, Memory};
 use crate::schedule::Code;
-use cranelift_codegen::ir::{AbiParam, types};
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::Module;
-use std::error::Error;
-use std::sync::{Arc, Mutex, PoisonError};
-use unmaze_search::Edge;
+use std::sync::Arc;
 
 /// The room that is reserved for one call, in edges, unless one state needs more.
 const EDGES_PER_CALL: usize = 1 << 12;
@@ -21,20 +15,6 @@ const STEPS_PER_CALL: usize = 1 << 22;
 
 /// Loops may use nearly all their fuel in every call. Counting this much keeps even such calls polled.
 const LOOP_WORK_PER_CALL: usize = 1 << 13;
-
-type Function = unsafe extern "C" fn(*const u64, usize, *const i64, *mut u64, *mut Edge, usize) -> isize;
-
-/// Owns compiled code. A `JITModule` that is only dropped leaks it.
-struct Memory(Mutex<Option<JITModule>>);
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        if let Some(module) = self.0.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
-            // SAFETY: the only pointer to the code is in the `Native` that owns this, which is being dropped.
-            unsafe { module.free_memory() }
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(super) enum Halt {
@@ -64,38 +44,8 @@ pub(super) struct Native {
 impl Native {
     /// Compiles code, or says why that cannot be done here.
     pub fn new(code: &Code, has_edges: bool, metering: Metering) -> Result<Native, String> {
-        Native::compile(code, has_edges, metering).map_err(|error| format!("Cranelift cannot run here: {error}"))
-    }
-
-    fn compile(code: &Code, has_edges: bool, metering: Metering) -> Result<Native, Box<dyn Error>> {
-        let mut flags = settings::builder();
-        // Our IR is already optimised and scheduled.
-        flags.set("opt_level", "none")?;
-        flags.set("enable_verifier", &cfg!(debug_assertions).to_string())?;
-        flags.set("is_pic", "false")?;
-        // A frame of many spilled registers could step over the stack's guard page. Only frames of a page or more are
-        // probed. The default strategy calls a function that the JIT does not provide.
-        flags.set("enable_probestack", "true")?;
-        flags.set("probestack_strategy", "inline")?;
-        let isa = cranelift_native::builder()?.finish(settings::Flags::new(flags))?;
-        if isa.pointer_type() != types::I64 {
-            return Err("pointers are not 64 bits wide".into());
-        }
-        let config = isa.frontend_config();
-        let mut memory = Box::new(Memory(Mutex::new(None)));
-        let slot = memory.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let module = slot.insert(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())));
-        let (mut context, mut builder_context) = (module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params = vec![AbiParam::new(types::I64); cranelift::PARAMETERS];
-        context.func.signature.returns = vec![AbiParam::new(types::I64)];
-        let mut builder = FunctionBuilder::new(&mut context.func, &mut builder_context);
-        cranelift::translate(code, has_edges, metering, &mut builder);
-        builder.finalize(config);
-        let id = module.declare_anonymous_function(&context.func.signature)?;
-        module.define_function(id, &mut context)?;
-        module.finalize_definitions()?;
-        // SAFETY: the function was just built with this signature, in the host's C calling convention.
-        let function = unsafe { std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id)) };
+        let (function, memory) =
+            host::compile(code, has_edges, metering).map_err(|error| format!("{COMPILER} cannot run here: {error}"))?;
         let Code { words, target_words, data_words, max_edges, work, .. } = *code;
         Ok(Native {
             function,
@@ -134,7 +84,7 @@ impl Native {
             let emitted =
                 unsafe { (self.function)(states.as_ptr(), count, data.as_ptr(), target_room, edge_room, first) };
             let emitted = usize::try_from(emitted)
-                .map_err(|_| if emitted == cranelift::OUT_OF_FUEL { Halt::OutOfFuel } else { Halt::Fault })?;
+                .map_err(|_| if emitted == OUT_OF_FUEL { Halt::OutOfFuel } else { Halt::Fault })?;
             // SAFETY: the code has written that many of each into the spare capacity.
             unsafe {
                 targets.set_len(targets.len() + emitted * self.target_words);

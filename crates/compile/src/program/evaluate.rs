@@ -3,8 +3,8 @@
 use super::Program;
 use crate::backend::Output;
 use crate::lower::Part;
-use std::time::Instant;
 use unmaze_lang::{Diagnostic, MoveOutcome, Value};
+use unmaze_limits::Instant;
 use unmaze_search::{Edge, Fault, Space};
 
 /// Why a state gave a [`Fault`].

@@ -14,9 +14,13 @@ const MIN_DIFFERENCE: (usize, usize) = (2, 5);
 /// Only so many moves are compared, since that takes quadratic time.
 const MAX_COMPARED: usize = 500;
 
-/// A hash for each move.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Signature(Vec<u64>);
+/// Each field has a hash for each move.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Signature {
+    pattern: Vec<u64>,
+    /// The moves as they are. A shared stretch shows better here, since a pattern depends on what came before.
+    literal: Vec<u64>,
+}
 
 /// How far the cells in a value have gone, in all.
 fn travel(old: &Value, new: &Value, ty: &Type) -> u64 {
@@ -35,7 +39,7 @@ fn travel(old: &Value, new: &Value, ty: &Type) -> u64 {
 impl Signature {
     /// Of the moves with these numbers, from the start.
     pub fn new(model: &Model, route: &[u32]) -> Signature {
-        let (mut state, mut last_seen, mut tokens) = (model.start().to_vec(), HashMap::new(), Vec::new());
+        let (mut state, mut last_seen, mut signature) = (model.start().to_vec(), HashMap::new(), Signature::default());
         for (step, &id) in (1u64..).zip(route.iter().take(MAX_COMPARED)) {
             let Ok(MoveOutcome::Made { state: next, .. }) = model.attempt(id, &state) else { break };
             let (rule, arguments) = model.instance(id);
@@ -43,16 +47,20 @@ impl Signature {
             let mut words: Vec<u64> =
                 names.map(|name| last_seen.insert(name, step).map_or(0, |last| step - last)).collect();
             let variables = model.variables.iter().zip(state.iter().zip(&next));
-            words.push(variables.map(|(variable, (old, new))| travel(old, new, &variable.ty)).sum());
-            tokens.push(hash(&words));
+            let distance = variables.map(|(variable, (old, new))| travel(old, new, &variable.ty)).sum();
+            words.push(distance);
+            signature.pattern.push(hash(&words));
+            signature.literal.push(hash(&[id.into(), distance]));
             state = next;
         }
-        Signature(tokens)
+        signature
     }
 
     pub fn is_like(&self, other: &Signature) -> bool {
-        let longer = self.0.len().max(other.0.len());
-        self == other || edit_distance(&self.0, &other.0) * MIN_DIFFERENCE.1 < longer * MIN_DIFFERENCE.0
+        let are_near = |a: &[u64], b: &[u64]| {
+            a == b || edit_distance(a, b) * MIN_DIFFERENCE.1 < a.len().max(b.len()) * MIN_DIFFERENCE.0
+        };
+        are_near(&self.pattern, &other.pattern) || are_near(&self.literal, &other.literal)
     }
 }
 
@@ -83,10 +91,19 @@ mod tests {
     #[test]
     fn a_mirror_image_an_idle_wall_and_other_names_change_nothing() {
         let tilt = signature("tilt", "S..#/#.../...#/G...");
-        assert_eq!(tilt, signature("tilt", "#..S/...#/#.../...G"));
-        assert_eq!(tilt, signature("tilt", "S..#/#.../#..#/G..."));
+        assert_eq!(tilt.pattern, signature("tilt", "#..S/...#/#.../...G").pattern);
+        assert_eq!(tilt.pattern, signature("tilt", "S..#/#.../#..#/G...").pattern);
         assert!(!tilt.is_like(&signature("tilt", "S.../..../..../...G")));
-        assert_eq!(signature("rush-hour", "..B./AAB./..../...."), signature("rush-hour", "..Q./AAQ./..../...."));
+        assert!(signature("rush-hour", "..B./AAB./..../....").is_like(&signature("rush-hour", "..Q./AAQ./..../....")));
+    }
+
+    #[test]
+    fn routes_that_share_most_of_their_way_are_alike() {
+        let source = "var n = 0\nmove go(name: 0..5) { n += 1 }";
+        let puzzle = Rules::parse("", source).unwrap().check().unwrap();
+        let [a, b] = [&[0, 3, 5, 3, 1, 2, 3, 0, 2, 4, 0, 5, 4, 3][..], &[5, 4, 1, 5, 3, 1, 2, 3, 0, 2, 4, 0, 5, 4, 5]]
+            .map(|route| Signature::new(puzzle.model(), route));
+        assert!(a.is_like(&b));
     }
 
     #[test]

@@ -5,7 +5,8 @@ use crate::puzzle::State;
 use crate::solve::Continuation;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use unmaze_limits::Instant;
 use unmaze_search::{Limit, Limits, Observer, Progress, Status, Want};
 
 /// How long a hint tries for a proof, so that it comes within about a second.

@@ -131,7 +131,14 @@ impl<'p> Portfolio<'p> {
         let is_whole = first_search_states(want, self.program.move_steps()) == SMALL_SEARCH;
         let want = if want == Want::Any { Want::One } else { want };
         self.keep_bound(&first);
-        let bfs = if is_whole { first } else { self.breadth_first(want, &self.limits.options_for(SMALL_SEARCH))? };
+        if is_whole { self.prove_after(want, first) } else { self.prove_afresh(want) }
+    }
+
+    pub(super) fn prove_afresh(&mut self, want: Want) -> Result<Answer<'p>, Error> {
+        self.prove_after(want, self.breadth_first(want, &self.limits.options_for(SMALL_SEARCH))?)
+    }
+
+    fn prove_after(&mut self, want: Want, bfs: Answer<'p>) -> Result<Answer<'p>, Error> {
         if !self.limits.is_cut_short(&bfs, SMALL_SEARCH) {
             return Ok(bfs);
         }

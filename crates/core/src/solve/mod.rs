@@ -11,6 +11,7 @@ mod portfolio;
 mod routes;
 mod scoreboard;
 mod time_slices;
+mod turns;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::{Puzzle, State, search_options};

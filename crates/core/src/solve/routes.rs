@@ -4,10 +4,16 @@ use super::scoreboard::Scoreboard;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use unmaze_compile::Program;
 use unmaze_planning::{RouteLimits, RouteSearch};
 use unmaze_search::internal::{default_memory, thread_count};
-use unmaze_search::{Error, FaultSite, Limit, Limits, Route, Stage};
+use unmaze_search::{Answer, Error, FaultSite, Limit, Limits, Route, Stage, Status};
+
+/// Beside a proof, the search for routes has the memory limit divided by this, and the proof has the rest.
+pub(super) const MEMORY_DIVISOR: u64 = 8;
+/// Less effort than this counts as this much.
+const MIN_EFFORT: Duration = Duration::from_millis(250);
 
 /// What a search for routes gave.
 #[derive(Default)]
@@ -64,4 +70,17 @@ pub(super) fn search_routes(
     };
     let (route, states, notes) = (search.best().cloned(), search.states(), search.notes());
     Found { route, lower_bound: search.lower_bound(), states, notes, limit, faulty_state: faulty_state.get().cloned() }
+}
+
+/// Whether a limit has left a proof without a route.
+pub(super) fn needs_route(proof: &Result<Answer, Error>) -> bool {
+    proof
+        .as_ref()
+        .is_ok_and(|it| it.best.is_none() && matches!(it.status, Status::Limit(limit) if limit != Limit::Length))
+}
+
+/// By what factor a search's effort has grown since it last made progress.
+pub(super) fn effort_growth(search: &RouteSearch) -> u32 {
+    let last_progress = search.found_after().unwrap_or_default().max(MIN_EFFORT);
+    (search.effort().as_micros() / last_progress.as_micros()).clamp(1, u32::MAX.into()) as u32
 }

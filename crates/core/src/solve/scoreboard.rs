@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use unmaze_limits::Scope;
+use std::time::Duration;
+use unmaze_limits::{Instant, Scope};
 use unmaze_search::{Options, Progress, Reporter};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::time::{Duration, Instant};
-use unmaze_limits::Scope;
+use std::time::Duration;
+use unmaze_limits::{Instant, Scope};
 
 /// The time in which each has one turn.
 const PERIOD: Duration = Duration::from_millis(128);

@@ -251,6 +251,14 @@ impl Checker<'_> {
             "row" => from_one(row, shape.height),
             "column" => from_one(column, shape.width),
             "neighbours" => self.neighbours(cell, span),
+            // Otherwise a triangle would take the place of one that points the other way.
+            "mirrored" | "flipped"
+                if matches!(shape.tiling, Tiling::Triangles { .. })
+                    && (if name == "mirrored" { shape.width + 1 } else { shape.height }) % 2 == 1 =>
+            {
+                let need = if name == "mirrored" { "an odd width" } else { "an even height" };
+                self.error(span, format!("triangles can be {name} only on a board of {need}"))
+            }
             "mirrored" => cell_at([row, reflected(column, shape.width)], shape, span),
             "flipped" => cell_at([reflected(row, shape.height), column], shape, span),
             "rotated" => self.rotated(cell, shape, span),

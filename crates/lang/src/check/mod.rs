@@ -146,6 +146,7 @@ pub(crate) fn model(syntax: &Syntax, settings: &[Setting]) -> Result<Checked, Ve
     }
     checker.explain_settings();
     let Checker { rules, values, start, mut errors, .. } = checker;
+    errors.extend(tilings::unlike_outlines(&rules, &values));
     errors.sort_by_key(|error| error.span);
     errors.dedup();
     if errors.is_empty() { Ok(Checked { rules, values, start }) } else { Err(errors) }

@@ -6,8 +6,9 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::Syntax;
 use crate::syntax::ast::{DeclKind, Node};
-use crate::tree::{Expr, Form, Op};
+use crate::tree::{Expr, Form, Op, Rules};
 use crate::types::{Kind, Type};
+use std::collections::HashMap;
 
 /// The six directions, clockwise, by their positions in [`DIRECTIONS`].
 const CLOCKWISE: [usize; 6] = [3, 7, 6, 2, 4, 5];
@@ -34,6 +35,25 @@ pub(super) fn suits(style: Style, tiling: Tiling) -> bool {
         Tiling::Hexes => style == Style::Hexes,
         Tiling::Triangles { .. } => style == Style::Triangles,
     }
+}
+
+/// Grids of one size have one type of cell, and a step goes by the holes of the first. So all must have the same holes.
+pub(super) fn unlike_outlines(rules: &Rules, values: &[Value]) -> Option<Diagnostic> {
+    let mut firsts = HashMap::new();
+    for (constant, value) in rules.constants.iter().zip(values) {
+        let Value::Grid(grid) = value else { continue };
+        if grid.shape.tiling == Tiling::Squares {
+            continue;
+        }
+        let (name, cells) = firsts.entry(grid.shape).or_insert_with(|| (&constant.name, grid.cells()));
+        if *cells != grid.cells() {
+            let message = format!("`{}` has the size of `{name}`, but not its outline", constant.name);
+            return Some(
+                Diagnostic::new(constant.span, message).hint("draw the same cells in both, with `#` for a closed one"),
+            );
+        }
+    }
+    None
 }
 
 /// The entry for `direction` in a table made by `entry` from each direction's rows and columns.

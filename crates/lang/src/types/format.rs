@@ -90,6 +90,9 @@ impl Texts {
             Kind::Int if is_whole => "int".to_owned(),
             Kind::Text if is_whole => "text".to_owned(),
             Kind::Int if domain.listed.is_none() && domain.count() > 0 => format!("{}..{}", domain.low, domain.high),
+            Kind::Cell(shape) if shape.tiling == (Tiling::Triangles { up_parity: 1 }) => {
+                "cell, where a1 points down".to_owned()
+            }
             Kind::Cell(_) => "cell".to_owned(),
             kind if kind.is_direction() && is_whole => "Compass".to_owned(),
             Kind::Enum(values)

@@ -4,8 +4,8 @@ use super::factorization::Factorization;
 use super::scores::SharedScore;
 use super::view::View;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use unmaze_limits::{Limit, time_left};
+use std::time::Duration;
+use unmaze_limits::{Instant, Limit, time_left};
 use unmaze_search::internal::{
     Attempt, FeatureSpaceSearch, Features, Path, Problem, Score, beam_search, depth_first_with_restarts, shorten,
 };

@@ -1,6 +1,7 @@
 //! One puzzle of a book, with its answer.
 
-use crate::{Colour, Curve, Gesture, Outline, Point, Scene, SceneBuilder, Shape};
+use super::print::{add_coordinates, with_outlined_cells};
+use crate::{Colour, Curve, Gesture, Outline, Scene, SceneBuilder, Shape};
 use std::time::Duration;
 use unmaze_core::text::{clean, counted, unproved_length};
 use unmaze_core::{Limit, Limits, Puzzle, Result, Session, Status};
@@ -38,27 +39,40 @@ impl Entry {
             (None, _) => "There is no solution".to_owned(),
         };
         let (title, verdict) = (clean(title.unwrap_or("")).into_owned(), clean(&verdict).into_owned());
+        let printed = with_outlined_cells(scene.clone());
         let mut entry =
-            Entry { title, scene, verdict, notation: String::new(), with_route: None, status: found.status };
+            Entry { title, scene: printed, verdict, notation: String::new(), with_route: None, status: found.status };
         let Some(route) = found.route else { return Ok(entry) };
         unmaze_core::gracefully(|| {
             let mut session = Session::new(puzzle);
             route.moves.iter().try_for_each(|&id| session.play(id).map(drop))?;
             entry.notation = clean(&session.notation()?).into_owned();
-            entry.with_route = with_route(puzzle, &session, &entry.scene, &mut builder);
+            add_coordinates(&mut entry.scene, &entry.notation);
+            entry.with_route = route_arrows(puzzle, &session, scene, &mut builder)
+                .map(|arrows| Scene { shapes: [entry.scene.shapes.clone(), arrows].concat(), ..Scene::default() });
             Ok(entry)
         })
     }
 }
 
-fn with_route(puzzle: &Puzzle, session: &Session, start: &Scene, builder: &mut SceneBuilder) -> Option<Scene> {
-    (start.weight() * session.made().len() <= MAX_TRACKED_SHAPES).then_some(())?;
-    let (mut state, mut scene, mut curves) = (&puzzle.start(), start.clone(), Vec::<Curve>::new());
+/// An arrow for each move, if one piece travels the whole route. `scene` shows the start.
+fn route_arrows(
+    puzzle: &Puzzle,
+    session: &Session,
+    mut scene: Scene,
+    builder: &mut SceneBuilder,
+) -> Option<Vec<Shape>> {
+    if scene.weight() * session.made().len() > MAX_TRACKED_SHAPES {
+        return None;
+    }
+    let (mut state, mut curves) = (&puzzle.start(), Vec::<Curve>::new());
     for made in session.made() {
         let after = builder.scene(&made.to).ok()?;
         let track = Gesture::new(state, made, &scene, Some(after.clone()), true).track;
         let first = track.first().filter(|first| first.through.is_none())?;
-        curves.last().is_none_or(|last| (last.to - first.from).length() < 1.0).then_some(())?;
+        if curves.last().is_some_and(|last| (last.to - first.from).length() >= 1.0) {
+            return None;
+        }
         curves.extend(track);
         (state, scene) = (&made.to, after);
     }
@@ -68,7 +82,5 @@ fn with_route(puzzle: &Puzzle, session: &Session, start: &Scene, builder: &mut S
         let from = curve.from + heading * 14.0 - heading.left_normal() * 11.0;
         Shape::new(Figure::Arrow, from, Outline::arrow(shift - heading * 28.0, ROUTE_WIDTH, 0.0), Colour::BLACK)
     };
-    let shapes = start.shapes.iter().cloned().chain(curves.iter().map(arrow)).collect();
-    Some(Scene { shapes, ..Scene::default() })
-        .filter(|_| curves.iter().any(|curve| curve.to - curve.from != Point::ZERO))
+    curves.iter().any(|curve| curve.to != curve.from).then(|| curves.iter().map(arrow).collect())
 }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod flow;
+mod print;
 
 use crate::formats::pdf::{Fonts, TextStyle};
 use crate::{Colour, Point, Scene, SceneBuilder};
@@ -11,6 +12,11 @@ use unmaze_core::text::{clean, counted};
 use unmaze_core::{Puzzle, Result};
 use unmaze_lang::{Style, Symbols, Value};
 
+/// The puzzles on a page, unless another number is asked for.
+pub const DEFAULT_PER_PAGE: usize = 6;
+/// How long each answer is searched for a proof once there is a route, unless a time is given.
+pub const PROOF_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+
 const TITLE: TextStyle = TextStyle { size: 28.0, is_bold: true, colour: Colour::BLACK, anchor: 0.0 };
 const HEADING: TextStyle = TextStyle { size: 16.0, ..TITLE };
 const NUMBER: TextStyle = TextStyle { size: 13.0, ..TITLE };
@@ -18,6 +24,7 @@ const BODY: TextStyle = TextStyle { size: 11.5, is_bold: false, ..TITLE };
 const SMALL: TextStyle = TextStyle { size: 8.5, ..BODY };
 const GAP: f64 = 18.0;
 const KEY_SIZE: f64 = 24.0;
+const MAX_KEY_SAMPLES: usize = 8;
 const ANSWER_COLUMNS: usize = 3;
 const ANSWER_PICTURE_HEIGHT: f64 = 108.0;
 /// An answer of more characters takes the width of the page.
@@ -26,14 +33,20 @@ const MAX_SHORT_ANSWER: usize = 400;
 const MAX_TITLE_LINES: usize = 2;
 
 /// The size of a page.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Paper {
     /// 210 by 297 mm.
     #[default]
     A4,
     /// 8.5 by 11 inches.
     Letter,
+}
+
+impl Paper {
+    /// Letter for `letter`, in either case, and otherwise A4.
+    pub fn named(name: &str) -> Paper {
+        if name.eq_ignore_ascii_case("letter") { Paper::Letter } else { Paper::A4 }
+    }
 }
 
 /// What a book has besides its puzzles.
@@ -52,14 +65,13 @@ pub struct Book {
 impl Book {
     /// Takes the rules and the key from any of its puzzles. A text that no font can show is an error, here and now.
     pub fn new(puzzle: &Puzzle, title: Option<&str>, paper: Paper, per_page: usize) -> Result<Book> {
-        let header = puzzle.rules().syntax().header().replace('`', "");
-        let paragraphs =
-            header.split("\n\n").map(|text| clean(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned());
-        let (title, rules) =
-            (clean(title.unwrap_or(puzzle.title())).into_owned(), paragraphs.filter(|it| !it.is_empty()).collect());
+        let header = puzzle.rules().syntax().header();
+        let rules = header.split("\n\n").map(|text| with_quotes(&one_line(text))).filter(|it| !it.is_empty()).collect();
+        let title = one_line(title.unwrap_or(puzzle.title()));
         let mut book = Book { title, paper, per_page, rules, key: Vec::new(), fonts: Fonts::new() };
-        for text in [&book.title].into_iter().chain(&book.rules) {
-            book.fonts.width(text, false)?;
+        book.fonts.width(&book.title, true).map_err(|error| error.note("that is the title, which `--title` sets"))?;
+        for text in &book.rules {
+            book.fonts.width(text, false).map_err(|error| error.note("that is in the comment that opens the model"))?;
         }
         book.add_to_key(puzzle)?;
         Ok(book)
@@ -81,9 +93,11 @@ impl Book {
         for entry in &legend.entries {
             let (Symbols::One(symbol), meaning) = (&entry.symbol, clean(&entry.meaning).into_owned()) else { continue };
             let key = if is_numbers { symbol.parse().ok() } else { Some(model.texts.key(symbol)) };
-            let cell =
-                grid.symbols.iter().position(|&held| Some(held) == key).map(|cell| grid.shape.place(cell as i64));
-            let shapes = cell.map(|cell| scene.swatch(cell).0).unwrap_or_default();
+            // Whatever else is drawn on some of its cells is no part of the symbol.
+            let cells =
+                (0..grid.shape.area()).filter(|&cell| Some(grid.symbols[cell as usize]) == key).take(MAX_KEY_SAMPLES);
+            let shapes =
+                cells.map(|cell| scene.swatch(grid.shape.place(cell)).0).min_by_key(Vec::len).unwrap_or_default();
             if !shapes.is_empty() && self.key.iter().all(|(_, known)| *known != meaning) {
                 self.key.push((Scene { shapes, ..Scene::default() }, meaning));
             }
@@ -127,6 +141,17 @@ impl Book {
     }
 }
 
+fn one_line(text: &str) -> String {
+    clean(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
+}
+
+/// Puts quotes in place of the backticks round a symbol.
+fn with_quotes(text: &str) -> String {
+    let quoted =
+        |(position, part): (usize, &str)| if position % 2 == 1 { format!("‘{part}’") } else { part.to_owned() };
+    text.split('`').enumerate().map(quoted).collect()
+}
+
 fn puzzles<'a>(flow: &mut Flow<'a>, fonts: &mut Fonts, entries: &'a [Entry], per_page: usize) -> Result<()> {
     let columns = per_page.isqrt();
     let rows = per_page.div_ceil(columns);
@@ -139,7 +164,8 @@ fn puzzles<'a>(flow: &mut Flow<'a>, fonts: &mut Fonts, entries: &'a [Entry], per
             for (entry, number) in entries.iter().zip(1 + page * per_page + row * columns..) {
                 let (mut block, width) = (Block::default(), pitch.x - GAP);
                 block.lines(vec![number.to_string()], NUMBER, 0.0);
-                let mut title = fonts.wrap(&entry.title, false, width / SMALL.size - 1.0)?;
+                let title = fonts.wrap(&entry.title, false, width / SMALL.size - 1.0);
+                let mut title = title.map_err(|error| error.note(format!("that is the title of puzzle {number}")))?;
                 if title.len() > MAX_TITLE_LINES {
                     title.truncate(MAX_TITLE_LINES);
                     title[MAX_TITLE_LINES - 1].push('…');

@@ -16,7 +16,8 @@ use segment::{Reader, Writer};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use unmaze_limits::Instant;
 use unmaze_limits::Reservation;
 
 /// The version of the manifest and of the segments.

@@ -1,14 +1,41 @@
 //! Large zeroed arrays on huge pages, and hints to the cache. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
+const ALIGNMENT: usize = if cfg!(target_family = "wasm") { 64 } else { HUGE_PAGE };
+
 /// From this size an array has pages of its own, which go back to the system the moment that it is dropped.
 const MIN_MAPPED_BYTES: usize = 1 << 20;
+
+/// WebAssembly has no pages to map, so all of an array counts from the start.
+#[cfg(target_family = "wasm")]
+struct MmapMut(Vec<AtomicU64>);
+
+#[cfg(target_family = "wasm")]
+impl MmapMut {
+    fn map_anon(bytes: usize) -> Result<MmapMut, ()> {
+        let (mut words, len) = (Vec::new(), bytes.div_ceil(8));
+        if !unmaze_limits::has_room(bytes) || words.try_reserve_exact(len).is_err() {
+            return Err(());
+        }
+        words.resize_with(len, AtomicU64::default);
+        Ok(MmapMut(words))
+    }
+
+    fn as_ptr(&self) -> *const u8 {
+        self.0.as_ptr().cast()
+    }
+
+    fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+}
 
 enum Backing {
     Heap(Vec<u64>),
@@ -30,8 +57,8 @@ impl Words {
         if bytes < MIN_MAPPED_BYTES {
             return Some(Words(Backing::Heap(vec![0; len])));
         }
-        let map = MmapMut::map_anon(bytes.checked_add(HUGE_PAGE)?).ok()?;
-        let skip = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        let map = MmapMut::map_anon(bytes.checked_add(ALIGNMENT)?).ok()?;
+        let skip = map.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         // Only a hint: without huge pages the search is just slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise_range(memmap2::Advice::HugePage, skip, bytes - bytes % HUGE_PAGE);

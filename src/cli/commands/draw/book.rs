@@ -4,15 +4,12 @@ use crate::cli::args::{LimitArgs, PuzzleArgs};
 use crate::cli::destination::Destination;
 use crate::cli::job::{self, level_name, stopped_by};
 use crate::cli::{Exit, load, progress, terminal};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use unmaze_core::text::{counted, thousands};
 use unmaze_core::{Error, Level, Puzzle, Result, Status};
-use unmaze_render::book::{Book, Entry, Paper};
+use unmaze_render::book::{Book, DEFAULT_PER_PAGE, Entry, PROOF_TIME, Paper};
 use unmaze_workbench::{ExportError, Page};
-
-/// Without `--time`, how long each answer is searched for a proof, once there is a route.
-const PROOF_TIME: Duration = Duration::from_secs(10);
-const DEFAULT_PER_PAGE: u8 = 6;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Books")]
@@ -26,6 +23,9 @@ pub(super) struct BookArgs {
     /// The puzzles on each page of a PDF, from 1 to 20 [default: 6]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=20))]
     per_page: Option<u8>,
+    /// The static site's engine.wasm, which an .html file then carries if a level is too large to list
+    #[arg(long, value_name = "FILE")]
+    wasm: Option<PathBuf>,
 }
 
 /// What a book is made from, and where it goes.
@@ -41,6 +41,7 @@ impl BookArgs {
     /// Fails if an option is given that a file with this extension has no use for.
     pub fn check_for(&self, format: Option<&str>) -> Result<()> {
         let unused = match format {
+            Some("pdf" | "svg" | "png" | "gif") | None if self.wasm.is_some() => Some("`--wasm` is for an .html file"),
             Some("pdf") => None,
             _ if self.paper.is_some() || self.per_page.is_some() => {
                 Some("`--paper` and `--per-page` are for a .pdf file")
@@ -86,17 +87,14 @@ impl Job<'_> {
     }
 
     pub fn pdf(&self) -> Result<Exit> {
-        let BookArgs { title, paper, per_page } = self.book;
-        let paper =
-            if paper.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("letter")) { Paper::Letter } else { Paper::A4 };
+        let BookArgs { title, paper, per_page, .. } = self.book;
+        let (paper, per_page) =
+            (paper.as_deref().map(Paper::named).unwrap_or_default(), per_page.map_or(DEFAULT_PER_PAGE, usize::from));
         let (mut book, mut entries) = (None::<Book>, Vec::new());
         self.each_level::<Error>(|puzzle, level| {
             match &mut book {
                 Some(book) => book.add_to_key(puzzle)?,
-                None => {
-                    book =
-                        Some(Book::new(puzzle, title.as_deref(), paper, per_page.unwrap_or(DEFAULT_PER_PAGE).into())?)
-                }
+                None => book = Some(Book::new(puzzle, title.as_deref(), paper, per_page)?),
             }
             let proof_time = if self.limits.time.is_some() { Duration::MAX } else { PROOF_TIME };
             entries.push(Entry::new(puzzle, level.and_then(Level::title), proof_time, &self.limits.observed())?);
@@ -120,7 +118,15 @@ impl Job<'_> {
     }
 
     pub fn page(&self) -> Result<Exit> {
-        let (mut page, mut title) = (Page::default(), self.book.title.clone());
+        let read =
+            |path: &PathBuf| std::fs::read(path).map_err(|cause| Error::io(format!("read {}", path.display()), &cause));
+        let mut page = match &self.book.wasm {
+            Some(path) => {
+                Page::with_engine(&read(path)?).map_err(|error| error.note(format!("in {}", path.display())))?
+            }
+            None => Page::default(),
+        };
+        let mut title = self.book.title.clone();
         let added = self.each_level(|puzzle, level| {
             title.get_or_insert_with(|| puzzle.title().to_owned());
             page.add(puzzle, level.and_then(Level::title), &self.limits.observed()).map_err(|error| {

@@ -123,7 +123,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 impl Args {
     fn book(&self, format: &str) -> Result<Exit> {
-        if self.storyboard || self.animate || self.map || self.census || self.moves.is_some() {
+        let is_for_route = self.any || self.every.is_some() || self.speed.is_some();
+        if is_for_route || self.storyboard || self.animate || self.map || self.census || self.moves.is_some() {
             let what = if format == "pdf" {
                 "a .pdf file is a book of puzzles"
             } else {

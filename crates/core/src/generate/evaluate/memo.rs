@@ -59,8 +59,9 @@ impl SuccessorMemo {
         let is_tabular =
             genes.len() <= MAX_LOCI && groups().zip(&genes).all(|(group, &gene)| group.allows(gene) && is_range(group));
         let is_plain_search = base.criteria.need_only_solutions() && !base.program.is_weighted();
-        (is_tabular && is_plain_search && base.varies_only_moves() && base.program.model().goal.is_some())
-            .then_some(())?;
+        if !is_tabular || !is_plain_search || !base.varies_only_moves() || base.program.model().goal.is_none() {
+            return None;
+        }
         let (mut instance, mut bitboard) = (base.clone(), BitboardBfs::new(&base.program, true)?);
         instance.load(genome, &genes).ok()?;
         let (matrix, data) = (bitboard.matrix(&instance.program)?, instance.program.data().to_vec());
@@ -73,7 +74,9 @@ impl SuccessorMemo {
                 words.extend(differences(&data, instance.program.data()));
             }
             // A value without a fixed size is in no word, so nothing tells who reads it.
-            (!words.is_empty() || group.allele_count() == 1).then_some(())?;
+            if words.is_empty() && group.allele_count() > 1 {
+                return None;
+            }
             loci.push(Locus { words, readers: 0, weights: [0; MAX_STATES] });
         }
         let (keys, numbers, offsets) = ([0; MAX_STATES], Vec::new(), Vec::new());

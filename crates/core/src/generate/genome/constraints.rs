@@ -190,6 +190,9 @@ fn region(grid: &Grid, list: &str) -> Result<Vec<bool>, String> {
     for item in list.split(',').map(str::trim) {
         let (first, last) = item.split_once("..").unwrap_or((item, item));
         let corners = if item == "border" { None } else { Some((place(first)?, place(last)?)) };
+        if shape.cell(item).is_some_and(|cell| cells.binary_search(&cell).is_err()) {
+            return Err(format!("`{item}` is a space in the drawing, and no cell; columns count its characters"));
+        }
         let is_between = |at: i64, a: i64, b: i64| (a.min(b)..=a.max(b)).contains(&at);
         for (cell, is_in) in (0..).zip(&mut is_in) {
             let (row, column) = (cell / width, cell % width);

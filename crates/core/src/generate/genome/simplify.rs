@@ -16,7 +16,9 @@ impl Genome {
         let mut simpler = genes.to_vec();
         for &locus in &loci {
             simpler[locus] = blank;
-            (!self.loci[locus].is_pinned && self.spread(locus, &mut simpler)).then_some(())?;
+            if self.loci[locus].is_pinned || !self.spread(locus, &mut simpler) {
+                return None;
+            }
         }
         group.meets_cardinalities(&simpler).then_some(simpler)
     }

@@ -147,7 +147,9 @@ impl Genome {
             self.loci[*locus].is_pinned || self.ground(*locus, &self.initial) != Some(self.initial[*locus])
         };
         let (fixed, others): (Vec<usize>, Vec<usize>) = (0..genes.len()).partition(is_fixed);
-        fixed.into_iter().chain(others).all(|locus| self.spread(locus, &mut genes)).then_some(())?;
+        if !fixed.into_iter().chain(others).all(|locus| self.spread(locus, &mut genes)) {
+            return None;
+        }
         let mut random = Random::new(0, 0);
         for _ in 0..MAX_REPAIRS {
             let Some(&locus) = random.pick(&self.free).filter(|_| self.excess(&genes) > 0) else { break };

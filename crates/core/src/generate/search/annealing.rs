@@ -73,8 +73,8 @@ fn anneal(problem: &Problem, worker: &mut Worker, mut random: Random, steps: u64
     let mut neighbour = genome.initial.clone();
     let walk_steps = (WALK_STEPS_PER_LOCUS * genome.free.len() as u64).min(steps / 4);
     // Otherwise a good level that is given would be the find of every run.
-let first_kept = if has_objective && !problem.options.needs_variety() { 0 } else { walk_steps };
-let step_fraction = 1.0 / steps as f64;
+    let first_kept = if has_objective && !problem.options.needs_variety() { 0 } else { walk_steps };
+    let step_fraction = 1.0 / steps as f64;
 
     for step in 0..steps {
         let Some(fitness) = worker.evaluate(&neighbour) else { break };

@@ -30,16 +30,17 @@ impl Elites {
     pub fn insert(&mut self, new: Described, problem: &Problem) {
         let band = |it: &Described| problem.options.band_of(it.elite.figures[DIFFICULTY]);
         let is_like = |old: &Described| old.form == new.form || old.signature.is_like(&new.signature);
-        let (better, worse) = self.0.split_at(self.0.partition_point(|old| old.elite.score >= new.elite.score));
-        let (own, keep) = (band(&new), problem.options.keep);
+        let position = self.0.partition_point(|old| old.elite.score >= new.elite.score);
+        let (better, own, keep) = (&self.0[..position], band(&new), problem.options.keep);
         // A band may fill in for others that stay empty, so it keeps as many as are wanted in all.
         if better.iter().filter(|old| band(old) == own).count() >= keep || better.iter().any(is_like) {
             return;
         }
-        let (position, mut in_band) = (better.len(), 0);
-        let mut stays = worse.iter().map(|old| !is_like(old)).collect::<Vec<_>>().into_iter();
-        let worse: Vec<Described> = self.0.drain(position..).filter(|_| stays.next() == Some(true)).collect();
-        self.0.extend([new].into_iter().chain(worse));
+        let mut worse = self.0.split_off(position);
+        worse.retain(|old| !is_like(old));
+        self.0.push(new);
+        self.0.append(&mut worse);
+        let mut in_band = 0;
         self.0.retain(|it| {
             in_band += usize::from(band(it) == own);
             band(it) != own || in_band <= keep

@@ -57,6 +57,14 @@ pub(super) fn run(problem: &Problem) -> Result<Outcome> {
     if options.difficulty.is_some() {
         finds.sort_by_key(|find| (find.figures[DIFFICULTY], find.figures[LENGTH]));
     }
+    let filled: HashSet<u64> = finds.iter().map(|find| options.band_of(find.figures[DIFFICULTY])).collect();
+    if let [easiest, .., hardest] = &finds[..]
+        && (filled.len() as u64) < options.bands()
+    {
+        let [low, high] = [easiest, hardest].map(|find| find.figures[DIFFICULTY]);
+        let (empty, all) = (options.bands() - filled.len() as u64, options.bands());
+        warnings.push(format!("{empty} of the {all} bands of difficulty stayed empty, and the finds are from {low} to {high}; `--maximize difficulty` shows what is possible"));
+    }
     if options.needs_variety() && (1..options.keep).contains(&finds.len()) {
         warnings.push(format!(
             "only {} of the {} finds that are wanted were found unlike the others",

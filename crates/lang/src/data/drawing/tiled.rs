@@ -22,6 +22,13 @@ pub(super) fn parse(style: Style, rows: &[Row], legend: Option<&Legend>, texts: 
         error.hints.push("put a space between the cells of a row, and shift each row by one from the last".to_owned());
         return Err(error);
     }
+    let gaps =
+        || cells.windows(2).filter(|pair| pair[0].1 / width == pair[1].1 / width).map(|pair| pair[1].1 - pair[0].1);
+    if style == Style::Triangles && gaps().min().is_some_and(|gap| gap > 1) {
+        let mut error = rows[0].error("no two triangles of a row touch");
+        error.hints.push("write them without spaces, since a space is a hole in the board".to_owned());
+        return Err(error);
+    }
     let keys = match legend {
         Some(legend) => with_legend::keys(style, &cells, grid.shape, legend, texts)?,
         None => cells.iter().map(|(cell, _)| texts.key(cell.text)).collect(),

@@ -6,6 +6,8 @@ use rustybuzz::ttf_parser::Face;
 use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
+use unicode_bidi::ParagraphBidiInfo;
+use unicode_script::{Script, UnicodeScript};
 use unmaze_core::text::shortened;
 use unmaze_core::{Error, Result};
 
@@ -18,12 +20,13 @@ struct Loaded {
     index: u32,
 }
 
-/// A part of a text that is in one font.
+/// A part of a text that has one font, script and direction.
 pub struct Run<'a> {
     pub text: &'a str,
     pub font: Font,
     /// In ems, without kerning.
     pub width: f64,
+    pub is_right_to_left: bool,
 }
 
 pub struct Fonts {
@@ -74,29 +77,48 @@ impl Fonts {
         })
     }
 
-    /// A text, cut where its font changes. A character that no font has is an error.
-    pub fn runs<'a>(&mut self, text: &'a str, is_bold: bool) -> Result<Vec<Run<'a>>> {
-        let (mut runs, mut last) = (Vec::<Run>::new(), (usize::MAX, 0));
-        for (start, character) in text.char_indices() {
-            // Joiners and variation selectors have no glyph, and stay with what they follow.
-            let is_invisible = matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}');
-            let found = match self.known.get(&(character, is_bold)) {
-                Some(&known) => Some(known),
-                None if is_invisible => Some((if runs.is_empty() { REGULAR } else { last.0 }, 0.0)),
-                None => {
-                    self.find(character, is_bold).inspect(|&found| _ = self.known.insert((character, is_bold), found))
-                }
-            };
-            let (font, width) = found.ok_or_else(|| missing(character, text))?;
-            if font != last.0 {
-                runs.push(Run { text: "", font: self.loaded[font].font.clone(), width: 0.0 });
-                last = (font, start);
-            }
-            if let Some(run) = runs.last_mut() {
-                (run.text, run.width) = (&text[last.1..start + character.len_utf8()], run.width + width);
-            }
+    /// The font of a character and its width. `previous` is the font of the one before it.
+    fn glyph(&mut self, character: char, is_bold: bool, previous: usize) -> Option<(usize, f64)> {
+        // Joiners and variation selectors have no glyph, and stay with what they follow.
+        if matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}') {
+            return Some((previous, 0.0));
         }
-        Ok(runs)
+        if let Some(&known) = self.known.get(&(character, is_bold)) {
+            return Some(known);
+        }
+        let found = self.find(character, is_bold)?;
+        self.known.insert((character, is_bold), found);
+        Some(found)
+    }
+
+    /// A line, cut where its direction, font or script changes, from left to right. A character that no font has is an error.
+    pub fn runs<'a>(&mut self, line: &'a str, is_bold: bool) -> Result<Vec<Run<'a>>> {
+        if line.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (levels, ranges) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+        let mut all = Vec::new();
+        for range in ranges {
+            let (is_right_to_left, text) = (levels[range.start].is_rtl(), &line[range]);
+            let (mut runs, mut start, mut last) = (Vec::<Run>::new(), 0, (REGULAR, Script::Common));
+            for (at, character) in text.char_indices() {
+                let (font, width) = self.glyph(character, is_bold, last.0).ok_or_else(|| missing(character, line))?;
+                let is_shared = matches!(character.script(), Script::Common | Script::Inherited);
+                let script = if is_shared { last.1 } else { character.script() };
+                if at == 0 || font != last.0 || script != last.1 && last.1 != Script::Common {
+                    runs.push(Run { text: "", font: self.loaded[font].font.clone(), width: 0.0, is_right_to_left });
+                    start = at;
+                }
+                let run = runs.last_mut().expect("the first character begins a run");
+                (run.text, run.width) = (&text[start..at + character.len_utf8()], run.width + width);
+                last = (font, script);
+            }
+            if is_right_to_left {
+                runs.reverse();
+            }
+            all.append(&mut runs);
+        }
+        Ok(all)
     }
 
     /// In ems.
@@ -106,26 +128,31 @@ impl Fonts {
 
     /// A text in lines of at most `width` ems. A word that is wider is cut.
     pub fn wrap(&mut self, text: &str, is_bold: bool, width: f64) -> Result<Vec<String>> {
-        let (mut lines, mut filled, mut start) = (vec![String::new()], 0.0, 0);
         self.width(text, is_bold)?;
-        for (end, _) in unicode_linebreak::linebreaks(text) {
+        // A sign such as `-` is often part of a move's name, so no line ends after one.
+        let breaks = unicode_linebreak::linebreaks(text).map(|(end, _)| end);
+        let breaks = breaks.filter(|&end| end == text.len() || !text[..end].ends_with(|c: char| c.is_ascii_graphic()));
+        let (mut lines, mut line, mut filled, mut start) = (Vec::new(), String::new(), 0.0, 0);
+        for end in breaks {
             let word = &text[std::mem::replace(&mut start, end)..end];
             let fits = self.width(word.trim_end(), is_bold)? <= width;
-            for part in word.split_inclusive(|_| !fits) {
+            let parts = if fits { vec![word.to_owned()] } else { word.chars().map(String::from).collect() };
+            for part in parts {
                 if filled > 0.0 && filled + self.width(part.trim_end(), is_bold)? > width {
-                    lines.push(String::new());
-                    filled = 0.0;
+                    lines.push(line.trim_end().to_owned());
+                    (line, filled) = (String::new(), 0.0);
                 }
-                filled += self.width(part, is_bold)?;
-                lines.last_mut().into_iter().for_each(|line| line.push_str(part));
+                filled += self.width(&part, is_bold)?;
+                line += &part;
             }
         }
-        Ok(lines.into_iter().map(|line| line.trim_end().to_owned()).collect())
+        lines.push(line.trim_end().to_owned());
+        Ok(lines)
     }
 }
 
 fn missing(character: char, text: &str) -> Error {
     let message =
         format!("no font here can show `{character}` (U+{:04X}), in `{}`", character as u32, shortened(text, 40));
-    Error::input(message).hint("install a font that has it, or write it in other characters; `--title` sets the title")
+    Error::input(message).hint("install a font that has it, or write that text in other characters")
 }

@@ -81,7 +81,8 @@ impl Canvas<'_> {
         self.surface.set_fill(Some(fill(style.colour, 1.0)));
         for run in runs {
             let start = krilla::geom::Point::from_xy(x as f32, at.y as f32);
-            self.surface.draw_text(start, run.font, style.size as f32, run.text, false, TextDirection::Auto);
+            let direction = if run.is_right_to_left { TextDirection::RightToLeft } else { TextDirection::LeftToRight };
+            self.surface.draw_text(start, run.font, style.size as f32, run.text, false, direction);
             x += run.width * style.size;
         }
         Ok(())

@@ -14,8 +14,8 @@ pub use choice::FindBlocks;
 pub(super) use choice::{Choice, would_pay};
 use layers::Layers;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
-use unmaze_limits::{Reservation, with_grace};
+use std::time::Duration;
+use unmaze_limits::{Instant, Reservation, with_grace};
 
 /// About what it takes to put a state into a checkpoint. That is several times what it takes to find it.
 const NANOSECONDS_PER_SAVED_STATE: u64 = 30;
