@@ -40,7 +40,8 @@ scenario("a link opens its level and its moves, and overwrites no draft", "sokob
     const before = await drafts();
     await page.goto(link);
     await page.waitForURL(`**/#${encodeURIComponent(`opened:${name}`)}`);
-    await hasPlayed(page, "r");
+    await ready(page);
+    await shows(page, ".count", "1 move");
     assert.deepEqual((await drafts()).filter(([key]) => !key.endsWith(name)).sort(), before.sort());
   }
   await page.reload();

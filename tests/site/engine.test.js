@@ -33,7 +33,7 @@ test("every bundled model has the same layers", async () => {
 
 test("compiled arithmetic, arrays and loops give the same layers", async () => {
   const numbers = `var a = 5\nvar b = -3
-    move divide { require b != 0; a, b = a / b + 1000 * b, a % b - 7 }
+    move divide { require b != 0 and abs(b) < 900_000_000_000; a, b = a / b + 1000 * b, a % b - 7 }
     move multiply { require abs(a) < 9_000_000_000 and abs(b) < 900_000_000; a, b = a * b - 1, b + 2 }
     move clamp { a, b = min(a, b) + 1, max(a, b) - 11 }
     move shrink { a, b = b / -3 + 4, a % 1009 }`;

@@ -104,14 +104,12 @@ onDesktop("the page goes on while a search runs, and Cancel ends its worker", "n
 
 onDesktop(
   "a search that fills its memory says so, and keeps its best route",
-  "sokoban",
+  "new:",
   async (page) => {
-    await paste(
-      page,
-      "############/#@         #/# $ $ $ $  #/#          #/#  $ $ $ $ #/#          #/# ........ #/#          #/############",
-    );
+    await editorOf(page).fill(`puzzle "Far"\n${ENDLESS.replace(/goal.*/, "goal n * n == 1000000\nprefer n")}`);
+    await shows(page, "h1", "Far");
     await press(page, "Solve");
-    await shows(page, ".message", /Not proved best: \d+ moves.*filled the 64 MB/);
+    await shows(page, ".message", /Not proved best: 1,000 moves.*filled the 64 MB/);
     await shows(page, ".next", "not proved best");
   },
   () => Object.defineProperty(navigator, "deviceMemory", { value: 0.25 }),

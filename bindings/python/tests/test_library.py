@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import networkx
 import numpy
 import pytest
-
 import unmaze
 
 ENDLESS = "var n = 0\nvar m = 0\nmove a { n += 1 }\nmove b { m += n }\ngoal m * m == 2 * n * n + 3"
@@ -49,7 +48,8 @@ def test_a_search_written_in_python_meets_the_same_states():
 
 def test_params_take_python_values():
     source = """param n = 0\nparam flag = false\nparam row = [0]\nparam some: set of 0..9 = {}\nparam maybe: int? = 1
-        param level = 0\nparam name = "a"\nvar seen = [n, len(row), len(some), maybe or 7, level, len(name)]\nvar on = flag"""
+        param level = 0\nparam name = "a"
+        var seen = [n, len(row), len(some), maybe or 7, level, len(name)]\nvar on = flag"""
     values = {"n": numpy.int64(-3), "flag": True, "row": numpy.arange(4), "some": {1, 2}, "maybe": None, "name": "a b"}
     assert dict(unmaze.parse(source, {"level": 5}, **values).start) == {"seen": [-3, 4, 2, 7, 5, 3], "on": True}
     assert unmaze.load("tiles", board=[[1, 2, 3], [4, 0, 5]]).solve().length == 1
@@ -74,11 +74,8 @@ def test_a_route_that_is_not_proved_never_looks_proved():
 
 def test_a_collection_goes_on_after_a_bad_level(tmp_path):
     file = tmp_path / "três.xsb"
-    file.write_bytes(
-        "; Um\r\n#####\r\n#@$.#\r\n#####\r\n\r\n#####\r\n#@$$#\r\n#####\r\n\r\n; Três\r\n######\r\n#@ $.#\r\n######\r\n".encode(
-            "utf-16"
-        )
-    )
+    text = "; Um\n#####\n#@$.#\n#####\n\n#####\n#@$$#\n#####\n\n; Três\n######\n#@ $.#\n######\n"
+    file.write_text(text, encoding="utf-16", newline="\r\n")
     puzzles = unmaze.levels("sokoban", file, metric="pushes")
     assert next(puzzles).level_title == "Um"
     with pytest.raises(unmaze.Error, match="três.xsb"):

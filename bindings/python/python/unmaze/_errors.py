@@ -39,5 +39,9 @@ class Error(Exception):
         self.mistakes = list(mistakes) or [Mistake(report, None, [], [])]
 
 
+def _mistake(given: dict[str, Any]) -> Mistake:
+    return Mistake(given["message"], given["place"] and Place(**given["place"]), given["notes"], given["hints"])
+
+
 def from_native(report: str, kind: str, mistakes: list[dict[str, Any]]) -> Error:
-    return Error(report, kind, [Mistake(**it | {"place": it["place"] and Place(**it["place"])}) for it in mistakes])
+    return Error(report, kind, [_mistake(it) for it in mistakes])

@@ -58,7 +58,7 @@ class Puzzle:
     def solve(
         self, *, any: bool = False, count: bool = False, first: int | None = None, **limits: "Unpack[Limits]"
     ) -> Answer:
-        """Finds a shortest solution. `any` stops at the first route, `count` counts the shortest, `first` lists some."""
+        """Finds a shortest solution. `any` stops at the first route, `count` counts ties, and `first` lists some."""
         if any + count + (first is not None) > 1:
             raise ValueError("give only one of `any`, `count` and `first`")
         if first is not None and first < 1:
@@ -68,7 +68,7 @@ class Puzzle:
         return finished(from_fields(Answer, given | routes | {"_puzzle": self._native, "_ids": ids}), interruption)
 
     def explore(self, *, symmetry: bool = False, **limits: "Unpack[Limits]") -> Census:
-        """Counts the reachable states by their distance. With `symmetry`, each class of symmetric states counts once."""
+        """Counts the reachable states by their distance. With `symmetry`, symmetric states count as one."""
         given, interruption = self._native.explore(symmetry, Settings(limits))
         return finished(from_fields(Census, given), interruption)
 
