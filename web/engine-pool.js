@@ -1,11 +1,11 @@
 // Workers that each run an engine. As on the server, one is ended when its request is cancelled, and its memory with it.
 
 import { serveJobs, startEngine } from "./engine-worker.js";
-import { DraftError, isAnswer } from "./messages.js";
+import { isAnswer } from "./messages.js";
 
 const MAX_IDLE_WORKERS = 2;
-/** A worker's memory never shrinks, so it is kept only after a request that took less than this. */
-const MAX_REUSED_MS = 1000;
+/** A worker's memory never shrinks, so one that has grown past this is not kept. */
+const MAX_IDLE_BYTES = 128 << 20;
 /** A search gets an eighth of the device's memory, within these many megabytes. */
 const [MIN_MEGABYTES, MAX_MEGABYTES] = [64, 1024];
 /** For a browser that does not say how much it has. */
@@ -18,10 +18,10 @@ export function trustedScript(url) {
   return scriptPolicy?.createScriptURL(url) ?? url;
 }
 
-/** @param {boolean} isStackFull */
-function crashError(isStackFull) {
+/** @param {string} cause What the browser said. */
+function crashError(cause) {
   return new Error(
-    isStackFull
+    /stack|recursion/i.test(cause)
       ? "this model nests too deeply for a browser; the `unmaze` command has no such limit"
       : "the engine stopped, most likely because the browser had no more memory for it",
   );
@@ -56,38 +56,38 @@ export class EnginePool {
       throw error;
     });
     listener.signal?.throwIfAborted();
-    const [worker, began] = [this.#idle.pop() ?? new Worker(trustedScript(this.#script)), performance.now()];
+    const worker = this.#idle.pop() ?? new Worker(trustedScript(this.#script));
     const gigabytes = /** @type {any} */ (navigator).deviceMemory ?? ASSUMED_GIGABYTES;
     const megabytes = Math.max(MIN_MEGABYTES, Math.min(MAX_MEGABYTES, 128 * gigabytes));
     worker.postMessage({ module, name, input, megabytes, carried: carries ? bytes : undefined });
-    let isFinished = true;
-    try {
-      return await answerFrom(worker, listener);
-    } catch (error) {
-      isFinished = error instanceof DraftError;
+    const { last, bytes: held } = await responseFrom(worker, listener).catch((error) => {
+      worker.terminate();
       throw error;
-    } finally {
-      const isKept = isFinished && performance.now() - began < MAX_REUSED_MS && this.#idle.length < MAX_IDLE_WORKERS;
-      if (isKept) this.#idle.push(worker);
-      else worker.terminate();
-    }
+    });
+    if (held < MAX_IDLE_BYTES && this.#idle.length < MAX_IDLE_WORKERS) this.#idle.push(worker);
+    else worker.terminate();
+    isAnswer(last, listener);
+    return last.answer;
   }
 }
 
-/** @type {(worker: Worker, listener: import("./messages.js").Listener) => Promise<any>} */
-function answerFrom(worker, listener) {
+/**
+ * The last message of a job, and the size of the worker's memory after it. It fails if the worker is of no more use.
+ * @param {Worker} worker
+ * @param {import("./messages.js").Listener} listener
+ * @returns {Promise<{last: import("./messages.js").Message, bytes: number}>}
+ */
+function responseFrom(worker, { signal, onProgress }) {
   const { promise, resolve, reject } = Promise.withResolvers();
-  const abort = () => reject(listener.signal?.reason);
-  listener.signal?.addEventListener("abort", abort);
-  worker.onerror = () => reject(crashError(false));
-  worker.onmessage = ({ data }) => {
-    try {
-      if (typeof data !== "string") throw crashError(data.isStackFull);
-      const message = JSON.parse(data);
-      if (isAnswer(message, listener)) resolve(message.answer);
-    } catch (error) {
-      reject(error);
-    }
+  const abort = () => reject(signal?.reason);
+  signal?.addEventListener("abort", abort);
+  worker.onerror = () => reject(crashError(""));
+  worker.onmessage = ({ data: { json, bytes, crash } }) => {
+    const message = json && JSON.parse(json);
+    if (!message) reject(crashError(crash));
+    else if (message.panic) reject(new Error(`unmaze has a fault: ${message.panic}`));
+    else if (!message.progress) resolve({ last: message, bytes });
+    else if (!signal?.aborted) onProgress?.(message.progress);
   };
-  return promise.finally(() => listener.signal?.removeEventListener("abort", abort));
+  return promise.finally(() => signal?.removeEventListener("abort", abort));
 }

@@ -7,7 +7,7 @@
 
 /**
  * Starts an engine, and gives a function that calls its exports.
- * @type {(module: WebAssembly.Module, onMessage: (json: string) => void) => EngineCall}
+ * @type {(module: WebAssembly.Module, onMessage: (json: string, memoryBytes: number) => void) => EngineCall}
  */
 export function startEngine(module, onMessage) {
   const bytesAt = (/** @type {number} */ address, /** @type {number} */ length) =>
@@ -17,7 +17,8 @@ export function startEngine(module, onMessage) {
   const host = {
     now: () => performance.now(),
     /** @type {(address: number, length: number) => void} */
-    send: (address, length) => onMessage(new TextDecoder().decode(bytesAt(address, length))),
+    send: (address, length) =>
+      onMessage(new TextDecoder().decode(bytesAt(address, length)), engine.memory.buffer.byteLength),
     /** @type {(address: number, length: number) => number} */
     link(address, length) {
       const code = bytesAt(address, length).slice();
@@ -50,11 +51,11 @@ export function serveJobs(start) {
   let call;
   onmessage = (/** @type {MessageEvent<Job>} */ { data: { module, name, input, megabytes, carried } }) => {
     try {
-      call ??= start(module, (json) => postMessage(json));
+      call ??= start(module, (json, bytes) => postMessage({ json, bytes }));
       if (carried) call("carry", carried);
       call(name, input, megabytes);
     } catch (error) {
-      postMessage({ isStackFull: /stack|recursion/i.test(String(error)) });
+      postMessage({ crash: String(error) });
     }
   };
 }

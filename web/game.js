@@ -131,7 +131,9 @@ export class Game {
     const { steps, notation, unproved } = solution;
     const lowerBound = Math.max(0, (unproved?.lowerBound ?? 0) - lengthOf(steps.slice(solution.from, this.cursor)));
     const rest = steps.slice(this.cursor);
-    return { status: "found", steps: rest, notation, unproved: unproved && { lowerBound, reason: null } };
+    // A limit that was met farther from the goal may not be met here.
+    const reason = this.cursor === solution.from ? (unproved?.reason ?? null) : null;
+    return { status: "found", steps: rest, notation, unproved: unproved && { lowerBound, reason } };
   }
 }
 

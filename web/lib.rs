@@ -63,6 +63,7 @@ const WORKBENCH: Files = embedded![
     "links.js",
     "messages.js",
     "notice.js",
+    "page.js",
     "painter.js",
     "painting-view.js",
     "painting.js",

@@ -65,9 +65,12 @@ export class Library {
     ];
   }
 
-  /** Stores a draft under a name that no other has, and returns its key. @param {import("./drafts.js").Draft} draft */
+  /** Stores a link's draft beside any others, and returns its key. @param {import("./drafts.js").Draft} draft */
   addCopy(draft) {
     const name = draft.file.replace(/(\.maze)?$/i, " (link).maze");
+    // A copy from this link will do, unless it has been changed.
+    if (JSON.stringify(loadSaved(OPENED + name)?.draft) === JSON.stringify({ ...draft, file: name }))
+      return OPENED + name;
     const file = loadSaved(OPENED + name) ? freeName(name) : name;
     const original = originalOf(OPENED + file, file, draft.source);
     const isStored = save(original, { ...draft, file }) === undefined;

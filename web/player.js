@@ -369,7 +369,7 @@ function stepNote({ plan, history, cursor }) {
   if (!plan) return "";
   const proved = plan.from ? `proved shortest from step ${thousands(plan.from + 1)}` : "proved shortest";
   const claim = cursor < plan.from ? "" : plan.unproved ? "not proved best" : proved;
-  const { namedColumns } = history[cursor] ?? {};
+
   const step = `Step ${thousands(cursor + 1)} of ${thousands(history.length)}${plan.isBack ? " back" : ""}`;
-  return [step, claim, namedColumns && `then ${namedColumns}`].filter(Boolean).join(" · ");
+  return [step, claim].filter(Boolean).join(" · ");
 }

@@ -4,7 +4,7 @@
  * @typedef {number[]} Rect Left, top, width and height.
  * @typedef {{text: string, size: number, colour: string, at: number[]}} Label
  * @typedef {number[][]} Curve A start and an end, with a point between them if it is a bow.
- * @typedef {{id: number, label: string, wording: string | null, cost: number, track: Curve[], columns?: string, namedColumns?: string}} Step
+ * @typedef {{id: number, label: string, wording: string | null, cost: number, track: Curve[], columns?: string}} Step
  * @typedef {{from: Rect[] | null, shift: number[], lifted: [number, number[]][]}} Drag
  * @typedef {{to: number[], goesOn: boolean}} Walk
  * @typedef {Step & Gesture} Move

@@ -11,14 +11,17 @@ async function fetchFile(name) {
   return response;
 }
 
-const pool = new EnginePool(async () => (await fetchFile("engine.wasm")).arrayBuffer());
+const pool = new EnginePool(async () => {
+  const engine = await (await fetchFile("engine.wasm")).arrayBuffer();
+  // It fetches every file, so it waits until the engine has come. Over plain HTTP there is none, and nothing is kept.
+  navigator.serviceWorker?.register(trustedScript("service-worker.js")).catch(() => {});
+  return engine;
+});
 /** It also reads files, generates and prints. Its fonts and tables would keep a player waiting. */
 const fullPool = new EnginePool(async () => (await fetchFile("full-engine.wasm")).arrayBuffer());
 
 /** @type {typeof import("./transport.js").loadStart} */
 export async function loadStart() {
-  // Without it, as over plain HTTP, the site works but is not kept for offline use.
-  navigator.serviceWorker?.register(trustedScript("service-worker.js")).catch(() => {});
   return (await fetchFile("start.json")).json();
 }
 

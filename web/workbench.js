@@ -2,7 +2,7 @@
 
 import { LatestRequest, mistakesOf, placeText, runTask } from "./api.js";
 import { positionAt } from "./positions.js";
-import { button, html, iconButton, paragraphs, thousands } from "./dom.js";
+import { button, html, paragraphs, thousands } from "./dom.js";
 import { loadReverted, restore, saveReverted } from "./drafts.js";
 import { Design } from "./design.js";
 import { draftEngine } from "./draft-engine.js";
@@ -15,6 +15,7 @@ import { Layout } from "./layout.js";
 import { Library, NEW_MODEL } from "./library.js";
 import { isLink, readLink } from "./links.js";
 import { Notice } from "./notice.js";
+import { buildPage } from "./page.js";
 import { Params, isVariable } from "./params.js";
 import { PasteDialog } from "./paste.js";
 import { KEY_HELP, Player } from "./player.js";
@@ -31,7 +32,10 @@ const DEBOUNCE_MS = 250;
 const MAX_UNDOS = 200;
 const GAME_NOT_KEPT = "The browser cannot keep this game, so a reload will start it again.";
 
-const start = await loadStart();
+const start = await loadStart().catch((/** @type {Error} */ error) => {
+  document.body.append(html("p", { class: "notice", role: "alert" }, error.message));
+  throw error;
+});
 const library = new Library(start);
 let tab = new TabDraft(NEW_MODEL);
 let draft = NEW_MODEL.draft;
@@ -73,7 +77,6 @@ const gallery = new Gallery(start.gallery);
 const [title, fileName, statusBadge] = [html("h1"), html("h2"), html("span", { class: "badge" })];
 const revertButton = button("Revert", revert, { title: "Drop your edits to the model" });
 const undoRevertButton = button("Undo revert", undoRevert, { title: "Bring your edits back" });
-const widenButton = iconButton("wide", "Widen or narrow the editor", () => document.body.classList.toggle("wide"));
 const rules = html("div", { id: "rules", class: "rules", popover: true });
 
 /** @param {(draft: Draft) => Partial<Draft>} changes */
@@ -288,6 +291,7 @@ function navigate() {
   const { overwritten } = tab;
   load(overwritten ? store(overwritten) : restored.draft);
   if (found === NEW_MODEL) layout.openModel(true);
+  if (!found && location.hash) notice.show("This browser has no puzzle of that name.");
   if (!found) openGallery();
 }
 
@@ -383,61 +387,22 @@ player.onChange = () => {
   if (player.game && playing.saved?.save(player.game)) notice.show(GAME_NOT_KEPT);
 };
 player.onError = showRuleError;
-document.body.append(
-  html(
-    "header",
-    {},
-    html("span", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 26, height: 26 }), "unmaze"),
-    title,
-    html(
-      "nav",
-      { class: "row" },
-      button("Puzzles", openGallery),
-      html("div", { class: "button-group" }, ...layout.modeButtons),
-      layout.modelButton,
-    ),
-    html(
-      "nav",
-      { class: "row files" },
-      layout.designButton,
-      html("button", { type: "button", popovertarget: "rules" }, "Rules"),
-      button("Open…", () => files.pick(".maze,.txt", openModel), { title: "Open a .maze file" }),
-      button("Download", () => files.saveModel(draft), { title: "Save the model and its values as a .maze file" }),
-      button("Link", () => files.copyLink(draft, playing.draft === draft ? (player.game?.route ?? []) : []), {
-        title: "Copy a link to this position",
-      }),
-      button("Export page", () => files.savePage(draft), { title: "Save one web page that plays this puzzle offline" }),
-    ),
-  ),
-  notice.element,
-  html(
-    "main",
-    {},
-    html(
-      "div",
-      { class: "column editor-column" },
-      html(
-        "section",
-        { class: "panel model", "aria-label": "Model" },
-        html(
-          "div",
-          { class: "bar" },
-          fileName,
-          statusBadge,
-          html("div", { class: "row" }, revertButton, undoRevertButton, widenButton),
-        ),
-        ...editor.elements,
-      ),
-    ),
-    player.element,
-    setup.element,
-    design.element,
-    html("div", { class: "column graph-column" }, params.element, graphView.element, report.element),
-  ),
-  gallery.element,
-  pasteDialog.element,
-  rules,
-);
+buildPage({
+  title,
+  layout,
+  notice: notice.element,
+  commands: {
+    puzzles: openGallery,
+    open: () => files.pick(".maze,.txt", openModel),
+    download: () => files.saveModel(draft),
+    link: () => files.copyLink(draft, playing.draft === draft ? (player.game?.route ?? []) : []),
+    exportPage: () => files.savePage(draft),
+  },
+  model: { heading: [fileName, statusBadge], buttons: [revertButton, undoRevertButton], editor: editor.elements },
+  panels: [player.element, setup.element, design.element],
+  sidePanels: [params.element, graphView.element, report.element],
+  dialogs: [gallery.element, pasteDialog.element, rules],
+});
 addEventListener("hashchange", navigate);
 addEventListener("storage", () => tab.overwritten && change(() => ({})));
 navigate();

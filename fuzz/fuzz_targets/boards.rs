@@ -11,7 +11,7 @@ const LEGEND: &str = r##"legend board {
     "#" or "█" or "1" means "wall"
     "." or "0" or "_" means "floor"
     "S" or "☀️" means "the start"
-    "A".."G" or "a".."g" means "a piece"
+    "A".."G", "a".."g" means "a piece"
 }"##;
 const OPEN_LEGEND: &str = "legend board { 0 or \"_\" means \"the blank\"\nother means \"a tile\" }";
 

@@ -32,6 +32,8 @@ scenario("a link opens its level and its moves, and overwrites no draft", "sokob
   await stroke(page, cells("c2"));
   await hasPlayed(page, "r");
   await press(page, "Link");
+  const box = await page.getByLabel("The link").boundingBox();
+  assert.ok(box.y >= 0 && box.y < page.viewportSize().height, "the link is in view");
   const link = await page.getByLabel("The link").inputValue();
   await stroke(page, cells("d2"));
   await hasPlayed(page, "r R");
@@ -43,6 +45,8 @@ scenario("a link opens its level and its moves, and overwrites no draft", "sokob
     await ready(page);
     await shows(page, ".count", "1 move");
     assert.deepEqual((await drafts()).filter(([key]) => !key.endsWith(name)).sort(), before.sort());
+    // An unchanged copy would be used again.
+    if (!name.includes("2")) await page.getByLabel("metric", { exact: true }).selectOption("pushes");
   }
   await page.reload();
   await press(page, "Solve");

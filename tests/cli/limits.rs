@@ -186,3 +186,16 @@ fn a_programs_list_of_solutions_ends_with_its_limit() {
     assert_eq!(answer.solutions().last().unwrap().unwrap_err().kind(), ErrorKind::Limit(Limit::Cancelled));
     assert_eq!((answer.status, answer.none_within), (Status::Limit(Limit::Cancelled), Some(59)));
 }
+
+#[test]
+fn a_search_that_begins_past_its_limit_on_states_proves_nothing() {
+    for command in [&["solve"][..], &["solve", "--count"], &["solve", "--any"], &["explore"], &["analyze"]] {
+        for puzzle in ["jugs", "doomsday", "bridge"] {
+            let run = crate::harness::unmaze(&[command, &[puzzle, "--max-states", "0", "--json"]].concat());
+            assert!(["limit", "found"].contains(&run.json()["status"].as_str().unwrap()), "{command:?} {puzzle}");
+        }
+    }
+    let folder = crate::harness::Folder::new();
+    let resumed = |max| folder.unmaze(&["explore", "klotski", "--checkpoint", "saved", "--max-states", max, "--json"]);
+    assert_eq!(["5000", "100", "0"].map(|max| resumed(max).json()["status"].clone()), ["limit"; 3]);
+}

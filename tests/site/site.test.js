@@ -126,7 +126,10 @@ onDesktop("a large puzzle gets a route, and a hard one its proof, on one thread"
 
 onDesktop("a model that nests as deeply as the language allows gets an answer or a message", "new:", async (page) => {
   await editorOf(page).fill(`puzzle "Deep"\nvar n = ${"(".repeat(1900)}1${")".repeat(1900)}`);
-  await shows(page, "body", /Deep|nests too deeply/);
+  await eventually(
+    async () => /^Deep|nests too deeply/.test((await page.locator("h1, .problems").allTextContents()).join()),
+    true,
+  );
   await editorOf(page).fill('puzzle "Flat"\nvar n = 1');
   await shows(page, "h1", "Flat");
 });

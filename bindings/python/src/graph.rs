@@ -31,14 +31,19 @@ impl Graph {
         self.0.find(&state.0)
     }
 
-    /// For each state: its distance from the start, that to a goal or -1, and whether it is a goal.
-    fn state_columns<'py>(&self, py: Python<'py>) -> [Bound<'py, PyBytes>; 3] {
+    /// For each state: its distance from the start, and that to a goal within the graph or -1.
+    fn state_columns<'py>(&self, py: Python<'py>) -> [Bound<'py, PyBytes>; 2] {
         let (graph, states) = (&self.0, || self.0.states());
         [
             column(py, states().map(|state| graph.depth(state) as i64)),
             column(py, states().map(|state| graph.to_goal(state).map_or(-1, |length| length as i64))),
-            column(py, states().map(|state| graph.is_goal(state).into())),
         ]
+    }
+
+    /// For each state, a byte for whether it is a goal, and for whether it is proved to be a trap.
+    fn state_flags<'py>(&self, py: Python<'py>) -> [Bound<'py, PyBytes>; 2] {
+        [unmaze::StateGraph::is_goal, unmaze::StateGraph::is_trap]
+            .map(|has| PyBytes::new(py, &self.0.states().map(|state| has(&self.0, state).into()).collect::<Vec<u8>>()))
     }
 
     /// For each move: its source, its target and its cost.

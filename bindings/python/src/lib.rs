@@ -15,6 +15,10 @@ mod _native {
     #[pymodule_export]
     use crate::{graph::Graph, puzzle::Puzzle, rules::Levels, rules::Rules, state::Move, state::State};
 
+    #[pymodule_export]
+    #[allow(non_upper_case_globals)]
+    const version: &str = env!("CARGO_PKG_VERSION");
+
     /// The names of the models that come with unmaze.
     #[pyfunction]
     fn bundled_names() -> Vec<&'static str> {

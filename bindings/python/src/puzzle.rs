@@ -62,6 +62,10 @@ impl Puzzle {
         State(self.0.start())
     }
 
+    fn has(&self, state: &State) -> bool {
+        state.0.puzzle().start() == self.0.start()
+    }
+
     fn after(&self, py: Python, moves: &str) -> PyResult<Puzzle> {
         interruptibly(py, || self.0.after("the moves", moves)).map(Puzzle)
     }

@@ -48,6 +48,14 @@ impl State {
         self.keys().into_pyobject(py)?.try_iter()
     }
 
+    fn __copy__(own: Py<Self>) -> Py<Self> {
+        own
+    }
+
+    fn __deepcopy__(own: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        own
+    }
+
     fn __repr__(&self) -> String {
         format!("{:?}", self.0)
     }

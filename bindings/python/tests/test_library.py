@@ -1,3 +1,5 @@
+import copy
+import dataclasses
 import doctest
 import pickle
 import re
@@ -118,6 +120,7 @@ def test_the_graph_suits_networkx_and_numpy():
     assert (len(graph), len(network), graph.status) == (49, 49, "complete")
     assert networkx.shortest_path_length(network, 0, goal, weight="weight") == graph.to_goal[0] == 15
     assert dict(graph[goal]) == {"a": 6, "b": 1} and graph.index(graph[-1]) == 48
+    assert numpy.asarray(graph.depth)[numpy.asarray(graph.is_goal)].tolist() == [15] and not any(graph.is_trap)
     assert sorted(graph.labels[:2]) == ["D", "L"]
 
 
@@ -138,7 +141,6 @@ def test_a_search_reports_progress_and_stops_on_ctrl_c_from_another_thread():
     reports = []
 
     def interrupt():
-        # This thread runs only if the search has released the GIL.
         while not reports:
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
@@ -157,6 +159,28 @@ def test_an_exception_in_the_callback_stops_the_search_and_keeps_its_route():
     with pytest.raises(LookupError) as caught:
         unmaze.load("tiles", level=SCRAMBLE).solve(progress=stop_at_a_route)
     assert caught.value.partial.found.length > caught.value.partial.none_within
+
+
+def test_other_threads_run_during_a_search():
+    search = threading.Thread(target=unmaze.parse(ENDLESS).explore, kwargs={"time": 1, "threads": 1})
+    search.start()
+    ticks = 0
+    while search.is_alive():
+        time.sleep(0.001)
+        ticks += 1
+    assert ticks > 20
+
+
+def test_answers_are_plain_data_and_their_parts_go_back_in(tmp_path):
+    (tmp_path / "one.xsb").write_text("######\n#@ $.#\n######\n")
+    puzzle = unmaze.load("sokoban", level=str(tmp_path / "one.xsb"))
+    answer = puzzle.solve(time=float("inf"), max_states=numpy.int64(100))
+    assert pickle.loads(pickle.dumps(answer)) == answer and dataclasses.asdict(answer)["moves"] == ["r", "R"]
+    assert puzzle.verify(answer.route).status == puzzle.verify(answer.steps()).status == "solved"
+    assert puzzle.after(puzzle.moves()[0]).solve().length == 1 and copy.deepcopy(puzzle.start) == puzzle.start
+    with pytest.raises(ValueError, match="another puzzle"):
+        unmaze.load("jugs").moves(puzzle.start)
+    assert [it.solve().length for it in unmaze.levels("tilt", "S.G\n\nS.\n#G\n")] == [1, 2]
 
 
 def test_a_limit_is_an_answer():

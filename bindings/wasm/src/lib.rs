@@ -58,6 +58,8 @@ fn limits(megabytes: u32) -> Limits {
 /// Makes room for the next call's input, and gives its address.
 #[unsafe(no_mangle)]
 pub extern "C" fn input(length: usize) -> *mut u8 {
+    // Every call begins here. Without the hook, the host would take a panic for a lack of memory.
+    std::panic::set_hook(Box::new(|panic| write(&json!({ "panic": panic.to_string() }))));
     INPUT.set(vec![0; length]);
     INPUT.with_borrow_mut(Vec::as_mut_ptr)
 }

@@ -19,8 +19,8 @@ use unmaze_render::formats::svg;
 use unmaze_search::internal::{for_each, thread_count};
 use unmaze_web as assets;
 
-/// An engine holds this text, so that a page is never made with one that speaks another protocol.
-pub const ENGINE_MARK: &str = concat!("unmaze ", env!("CARGO_PKG_VERSION"));
+/// An engine holds this text, and a page takes no other. Raise the number when a request or a reply changes its form.
+const ENGINE_MARK: &str = concat!("unmaze ", env!("CARGO_PKG_VERSION"), " (protocol 1)");
 const MAX_STATES: u64 = 100_000;
 /// The table of more states than this is about as large as the engine.
 const MAX_STATES_BESIDE_ENGINE: u64 = 10_000;

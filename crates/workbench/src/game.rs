@@ -101,13 +101,8 @@ impl Game {
             let after = scene.as_ref().and_then(|_| self.builder.scene(&next.to).ok());
             let gesture = scene.map(|scene| Gesture::new(state, next, &scene, after.clone(), true));
             let mut step = Step::new(next, &gesture.unwrap_or_default().track);
-            if let Some(columns) = &self.puzzle.model().columns {
-                let values = next.to.columns()?;
-                let named = columns.iter().zip(&values).map(|((heading, _), value)| {
-                    format!("{} {value}", heading.trim_end_matches("()").replace(['_', '.'], " "))
-                });
-                step.named_columns = Some(clean(&named.collect::<Vec<_>>().join(", ")).into_owned());
-                step.columns = Some(clean(&values.join(", ")).into_owned());
+            if self.puzzle.model().columns.is_some() {
+                step.columns = Some(clean(&next.to.columns()?.join(", ")).into_owned());
             }
             steps.push(step);
             (state, scene) = (&next.to, after);

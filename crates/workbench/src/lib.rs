@@ -42,7 +42,7 @@ mod walks;
 
 pub use decode::decode;
 pub use draft::{Draft, LevelFile};
-pub use export::{ENGINE_MARK, ExportError, Page};
+pub use export::{ExportError, Page};
 pub use handler::Handler;
 pub use reply::{Message, Reply};
 pub use request::{Request, Task};

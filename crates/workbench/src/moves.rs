@@ -18,9 +18,6 @@ pub struct Step {
     /// The model's `columns` in the state after it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) columns: Option<String>,
-    /// The same, each after its heading.
-    #[serde(rename = "namedColumns", skip_serializing_if = "Option::is_none")]
-    pub(crate) named_columns: Option<String>,
 }
 
 impl Step {
@@ -33,7 +30,6 @@ impl Step {
             cost: made.cost,
             track: track.iter().map(|curve| points(curve).collect()).collect(),
             columns: None,
-            named_columns: None,
         }
     }
 }

@@ -5,6 +5,7 @@
 28
 """
 
+from . import _native
 from ._answers import Analysis, Answer, Census, Find, Generated, Replay, Route
 from ._errors import Error, Mistake, Place
 from ._graph import StateGraph
@@ -13,6 +14,7 @@ from ._loading import Levels, levels, load, parse
 from ._native import Move, State, bundled_names
 from ._puzzle import Puzzle
 
+__version__ = _native.version
 __all__ = [
     "Analysis",
     "Answer",

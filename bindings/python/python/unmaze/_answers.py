@@ -1,7 +1,7 @@
 """What the jobs give. The fields are those of the command's `--json`, with counts as `int`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -53,8 +53,14 @@ class Answer:
     states: int
     solutions: list[Route]
     """With `first=K`: up to K solutions, shortest first."""
-    _puzzle: _native.Puzzle = field(repr=False, compare=False)
-    _ids: list[int] | None = field(repr=False, compare=False)
+
+    def _with_route(self, puzzle: _native.Puzzle, ids: list[int] | None) -> "Answer":
+        # It is no field, so that `asdict` and `pickle` see plain data.
+        vars(self)["_source"] = (puzzle, ids)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {it.name: getattr(self, it.name) for it in fields(self)}
 
     @property
     def route(self) -> Route | None:
@@ -65,12 +71,18 @@ class Answer:
 
     def steps(self) -> list[_native.Move]:
         """The moves of `route`, each with the state after it."""
-        return self._puzzle.steps(self._ids or [])
+        if "_source" not in vars(self):
+            raise ValueError("a copied or unpickled answer has no puzzle; `Puzzle.after` takes its moves")
+        puzzle, ids = vars(self)["_source"]
+        return list(puzzle.steps(ids or []))
 
     def svg(self) -> str | None:
-        """A picture of each state of `route`, if there is one."""
-        lower_bound = None if self.found is None else 0 if self.none_within is None else self.none_within + 1
-        return None if self._ids is None else self._puzzle.storyboard(self._ids, lower_bound)
+        """A picture of each state of `route`, if there is one and this is no copy."""
+        puzzle, ids = vars(self).get("_source", (None, None))
+        if ids is None:
+            return None
+        lower_bound = 0 if self.none_within is None else self.none_within + 1
+        return str(puzzle.storyboard(ids, lower_bound if self.found else None))
 
     _repr_svg_ = svg
 
@@ -157,6 +169,7 @@ class Generated(Sequence[Find]):
     limit: str | None
     finds: list[Find]
     candidates: dict[str, int]
+    seed: int
 
     def __len__(self) -> int:
         return len(self.finds)

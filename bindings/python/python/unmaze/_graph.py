@@ -1,5 +1,6 @@
 """The state graph, in forms that NumPy and networkx take."""
 
+import operator
 from array import array
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,21 +11,23 @@ from . import _native
 class StateGraph:
     """The reachable states, numbered from 0 in order of distance, and the moves between them.
 
-    The columns are arrays of 64-bit numbers, which `numpy.asarray` takes without a copy. `depth`, `to_goal` (-1 for
-    none) and `is_goal` have one for each state; `sources`, `targets` and `costs` have one for each move.
+    `numpy.asarray` takes each column without a copy. `depth`, `to_goal`, `is_goal` and `is_trap` have an entry for each
+    state; `sources`, `targets` and `costs` have one for each move. `to_goal` is the distance within this graph, or -1.
+    Unless `status` is "complete", a shorter way may lie outside it; `is_trap` is proved all the same.
     """
 
     def __init__(self, native: _native.Graph) -> None:
         self._native = native
         self.status, self.limit = native.status()
-        self.depth, self.to_goal, self.is_goal = (array("q", column) for column in native.state_columns())
+        self.depth, self.to_goal = (array("q", column) for column in native.state_columns())
+        self.is_goal, self.is_trap = (memoryview(flags).cast("?") for flags in native.state_flags())
         self.sources, self.targets, self.costs = (array("q", column) for column in native.move_columns())
 
     def __len__(self) -> int:
         return len(self.depth)
 
     def __getitem__(self, number: int) -> _native.State:
-        return self._native.state(range(len(self))[number])
+        return self._native.state(range(len(self))[operator.index(number)])
 
     def __iter__(self) -> Iterator[_native.State]:
         return map(self._native.state, range(len(self)))

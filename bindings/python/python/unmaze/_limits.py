@@ -1,10 +1,13 @@
 """The limits that every search takes, and its progress."""
 
+import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypedDict, TypeVar
 
 T = TypeVar("T")
+# More seconds than this, such as infinity, are no limit.
+_FOREVER = 1e15
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,15 @@ class Limits(TypedDict, total=False):
     progress: Callable[[Progress], object] | None
 
 
+def whole_number(name: str, value: object) -> int:
+    """The value of a keyword, which may be one of NumPy's."""
+    if not isinstance(value, numbers.Integral):
+        raise TypeError(f"`{name}` must be a whole number, not {value!r}")
+    if not 0 <= int(value) < 2**64:
+        raise ValueError(f"`{name}` must be from 0 to 2**64 - 1")
+    return int(value)
+
+
 class Settings:
     """The limits as the native module reads them."""
 
@@ -40,13 +52,13 @@ class Settings:
         known = Limits.__annotations__
         if unknown := limits.keys() - known:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}; the limits are {', '.join(known)}")
-        for name in known.keys() - {"progress"}:
+        time = limits.get("time")
+        if time is not None and not (isinstance(time, numbers.Real) and time >= 0):
+            raise ValueError(f"`time` must be a number of seconds, 0 or more, not {time!r}")
+        self.time = None if time is None or time > _FOREVER else float(time)
+        for name in known.keys() - {"progress", "time"}:
             value = limits.get(name)
-            if not isinstance(value, (int, float) if name == "time" else int) and value is not None:
-                raise TypeError(f"`{name}` must be a {'number' if name == 'time' else 'whole number'}, not {value!r}")
-            if value is not None and value < 0:
-                raise ValueError(f"`{name}` cannot be negative")
-            setattr(self, name, value)
+            setattr(self, name, None if value is None else whole_number(name, value))
         report = limits.get("progress")
         self.progress = report and (lambda *figures: report(Progress(*figures)))
 

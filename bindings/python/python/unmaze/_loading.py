@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import SupportsIndex
 
 from . import _native
 from ._errors import Error
@@ -15,13 +14,15 @@ def _written(value: object) -> str:
     """A value in the language. A `str` is already in it."""
     if isinstance(value, str):
         return value
+    # NumPy's arrays and scalars.
+    value = value.tolist() if hasattr(value, "tolist") else value
     if value is None or isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
         items = ", ".join(map(_written, value))
         return f"{{{items}}}" if isinstance(value, Set) else f"[{items}]"
-    if isinstance(value, SupportsIndex):
-        return str(value.__index__())
+    if isinstance(value, int):
+        return str(value)
     raise TypeError(f"a param cannot be {value!r}; give a whole number, a bool, None, a str, a list or a set")
 
 
@@ -66,11 +67,17 @@ class Levels(Iterator[Puzzle]):
         return Puzzle(*found)
 
 
+def _levels_in(rules: _native.Rules, source: Path, is_file: bool) -> _native.Levels:
+    return rules.levels_in_file(source) if is_file else rules.levels_in_text(str(source))
+
+
 def _puzzle(rules: _native.Rules, level: Path | None, params: Mapping[str, object]) -> Puzzle:
     rules = _with_params(rules, params)
     if level is None:
         return Puzzle(rules.check())
-    puzzles = Levels(rules.levels_in_text(level) if isinstance(level, str) else rules.levels_in_file(level))
+    if not isinstance(level, str | os.PathLike):
+        raise TypeError("`level` is a text or a path; `levels` reads a collection, and a board's param takes rows")
+    puzzles = Levels(_levels_in(rules, level, os.path.isfile(level) or not isinstance(level, str)))
     first = next(puzzles)
     if next(puzzles, None):
         raise Error("`level` holds several levels; `unmaze.levels` reads a collection")
@@ -82,7 +89,7 @@ def load(
 ) -> Puzzle:
     """A bundled puzzle by its name, or a model by its path.
 
-    `level` is the text of one level, or a `pathlib.Path`. Params are keywords, or go in the mapping `params`.
+    `level` is the path of one level, or else its text. Params are keywords, or go in the mapping `params`.
     """
     return _puzzle(_rules(puzzle), level, {**(params or {}), **values})
 
@@ -95,5 +102,6 @@ def parse(
 
 
 def levels(puzzle: Path, file: Path, params: Mapping[str, object] | None = None, /, **values: object) -> Levels:
-    """The puzzles in a file of levels, in any format that the model reads."""
-    return Levels(_with_params(_rules(puzzle), {**(params or {}), **values}).levels_in_file(file))
+    """The puzzles in a file of levels, in any format that the model reads. A `str` of several lines is its text."""
+    rules = _with_params(_rules(puzzle), {**(params or {}), **values})
+    return Levels(_levels_in(rules, file, "\n" not in str(file)))

@@ -9,20 +9,26 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._answers import Analysis, Answer, Census, Find, Generated, Replay, Route, from_fields
 from ._graph import StateGraph
-from ._limits import Limits, Settings, finished
+from ._limits import Limits, Settings, finished, whole_number
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Texts = str | Iterable[str]
+Moves = str | Route | _native.Move | Iterable[str | _native.Move]
 
 
 def _listed(texts: Texts) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _route_text(moves: Texts) -> str:
-    return moves if isinstance(moves, str) else json.dumps(list(moves))
+def _route_text(moves: Moves) -> str:
+    if isinstance(moves, str):
+        return moves
+    if isinstance(moves, _native.State):
+        raise TypeError("give the moves that lead to the state, not the state")
+    listed = moves.moves if isinstance(moves, Route) else [moves] if isinstance(moves, _native.Move) else moves
+    return json.dumps([move.label if isinstance(move, _native.Move) else move for move in listed])
 
 
 def _find(given: dict[str, Any]) -> Find:
@@ -49,9 +55,11 @@ class Puzzle:
 
     def moves(self, state: _native.State | None = None) -> list[_native.Move]:
         """The moves that are available in a state, by default the start."""
+        if state is not None and not self._native.has(state):
+            raise ValueError("this state is of another puzzle")
         return (state or self.start).moves()
 
-    def after(self, moves: Texts) -> "Puzzle":
+    def after(self, moves: Moves) -> "Puzzle":
         """The puzzle that starts where some moves lead. They are written as for `verify`."""
         return Puzzle(self._native.after(_route_text(moves)), self.level, self.level_title)
 
@@ -65,15 +73,15 @@ class Puzzle:
             raise ValueError("`first` must be 1 or more")
         (given, ids, solutions), interruption = self._native.solve(any, count, first, Settings(limits))
         routes = {"found": given["found"] and Route(**given["found"]), "solutions": [Route(**it) for it in solutions]}
-        return finished(from_fields(Answer, given | routes | {"_puzzle": self._native, "_ids": ids}), interruption)
+        return finished(from_fields(Answer, given | routes)._with_route(self._native, ids), interruption)
 
     def explore(self, *, symmetry: bool = False, **limits: "Unpack[Limits]") -> Census:
         """Counts the reachable states by their distance. With `symmetry`, symmetric states count as one."""
         given, interruption = self._native.explore(symmetry, Settings(limits))
         return finished(from_fields(Census, given), interruption)
 
-    def verify(self, moves: Texts, **limits: "Unpack[Limits]") -> Replay:
-        """Replays a route: a text in the puzzle's notation, or some labels."""
+    def verify(self, moves: Moves, **limits: "Unpack[Limits]") -> Replay:
+        """Replays a route: a text in the puzzle's notation, a `Route`, or some labels or moves."""
         given, interruption = self._native.verify(_route_text(moves), Settings(limits))
         return finished(from_fields(Replay, given), interruption)
 
@@ -98,7 +106,7 @@ class Puzzle:
         pin: Texts = (),
         count: Texts = (),
         varied: bool = False,
-        difficulty: tuple[int, int] | None = None,
+        difficulty: tuple[int, int] | range | None = None,
         tidy: bool = False,
         symmetric: Texts = (),
         seed: int | None = None,
@@ -108,6 +116,7 @@ class Puzzle:
         """Searches the values of params for puzzles. The keywords are the options of `unmaze generate`."""
         if maximize and minimize:
             raise ValueError("give only one of `maximize` and `minimize`")
+        seed = random.getrandbits(32) if seed is None else whole_number("seed", seed)
         design = {
             "vary": _listed(vary),
             "conditions": _listed(where),
@@ -116,17 +125,20 @@ class Puzzle:
             "symmetric": _listed(symmetric),
             "maximize": maximize,
             "minimize": minimize,
-            "keep": keep,
+            "keep": whole_number("keep", keep),
             "varied": varied,
-            "difficulty": difficulty and tuple(difficulty),
+            "difficulty": difficulty
+            and (whole_number("difficulty", min(difficulty)), whole_number("difficulty", max(difficulty))),
             "tidy": tidy,
-            "seed": random.getrandbits(64) if seed is None else seed,
-            "tries": tries,
+            "seed": seed,
+            "tries": None if tries is None else whole_number("tries", tries),
         }
         (notes, given), interruption = self._native.generate(design, Settings(limits))
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return finished(from_fields(Generated, given | {"finds": [_find(it) for it in given["finds"]]}), interruption)
+        return finished(
+            from_fields(Generated, given | {"seed": seed, "finds": [_find(it) for it in given["finds"]]}), interruption
+        )
 
     def _repr_svg_(self) -> str:
         return self.start.svg()

@@ -10,8 +10,8 @@ use unmaze_compile::Program;
 use unmaze_search::internal::default_memory;
 use unmaze_search::{Answer, Error, Limit, Limits, Route, Status, Want};
 
-/// The shares of the time that the search for routes has, in sixteenths. It starts further on for each of `GAPS` that the proof has closed.
-/// It goes to the next whenever its effort has grown fourfold since it last made progress.
+/// The sixteenths of the time that the search for routes may have. The index is the number of `GAPS` that the proof has
+/// closed, plus the logarithm to base 4 of the growth in effort since the last shorter route.
 const SHARES: [u32; 5] = [14, 8, 4, 2, 1];
 const MIN_SHARE_WITHOUT_ROUTE: u32 = 4;
 /// How many moves the proved bound is short of the best route.

@@ -72,7 +72,9 @@ impl<'p> Portfolio<'p> {
             answer = Some(self.breadth_first(Want::One, &options)?);
         }
         self.notes.truncate(notes);
-        answer.iter().for_each(|answer| self.keep_bound(answer));
+        if let Some(answer) = &answer {
+            self.keep_bound(answer);
+        }
         Ok(answer.filter(|answer| {
             !matches!(answer.status, Status::Limit(Limit::States | Limit::Memory(_) | Limit::Disk(_)))
         }))

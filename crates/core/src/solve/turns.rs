@@ -9,12 +9,12 @@ use super::scoreboard::Scoreboard;
 use std::ops::ControlFlow;
 use std::time::Duration;
 use unmaze_limits::Scope;
-use unmaze_search::{Answer, Error, Limits, Want};
+use unmaze_search::{Answer, Error, Limits, Status, Want};
 
 const FIRST_TURN: Duration = Duration::from_millis(100);
 /// The proof has all the time once the effort has grown by this factor since the last shorter route.
 const STALL_FACTOR: u32 = 32;
-/// Its turn is as many times longer than the effort so far as that has grown, up to this.
+/// A turn of the proof is the effort so far, times its growth since the last shorter route or this if that is less.
 const MAX_TURN_FACTOR: u32 = 4;
 
 impl<'p> Portfolio<'p> {
@@ -48,10 +48,42 @@ impl<'p> Portfolio<'p> {
         let mut attempt = Portfolio::new(self.program, &self.limits.options_for(u64::MAX));
         (attempt.symmetry, attempt.deduced) = (self.symmetry.clone(), self.deduced);
         let result = attempt.prove_afresh(want).map(|answer| attempt.finish(answer));
-        if scope.check().is_ok() {
-            return Some(result);
+        match result {
+            // Once its turn is over, only a whole proof is trusted: an error may be the interruption's doing.
+            _ if scope.check().is_ok() => Some(result),
+            Ok(answer) if matches!(answer.status, Status::Limit(_)) || answer.tie_break_limit.is_some() => {
+                self.keep_bound(&answer);
+                None
+            }
+            Ok(answer) => Some(Ok(answer)),
+            Err(_) => None,
         }
-        result.iter().for_each(|answer| self.keep_bound(answer));
-        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rules;
+    use unmaze_search::Options;
+
+    /// The proof's length, its bound, and the length of the route beside it.
+    fn lengths(rules: Rules, max_states: Option<u64>) -> [Option<u64>; 3] {
+        let (puzzle, options) = (rules.check().unwrap(), Options::from(Limits { max_states, ..Limits::default() }));
+        let (mut portfolio, board) = (Portfolio::new(puzzle.program(), &options), Scoreboard::new(&options));
+        let first = portfolio.breadth_first(Want::One, &portfolio.limits.options_for(250_000)).unwrap();
+        let (proof, found) = portfolio.take_turns(Want::One, first, &options.limits, &board);
+        let proof = portfolio.finish(proof.unwrap());
+        [proof.best.map(|best| best.length), proof.none_within, found.and_then(|it| it.route).map(|route| route.length)]
+    }
+
+    #[test]
+    fn turns_give_the_proof_or_else_a_route_and_a_bound() {
+        let tiles = |board: &str| Rules::bundled("tiles").unwrap().set("board", board);
+        assert_eq!(lengths(tiles("1 3 5 6/0 13 14 9/11 4 8 12/10 7 15 2"), None), [Some(45), None, None]);
+        let source = "var n = 0\nvar m = 0\nmove a { n += 1 }\nmove b { m += n }\nmove c { m += 1 }
+            goal n * n == 90000\nprefer n";
+        let [proved, bound, route] = lengths(Rules::parse("", source).unwrap(), Some(1_000_000));
+        assert!(proved.is_none() && route == Some(300) && (Some(1)..route).contains(&bound), "{bound:?} {route:?}");
     }
 }

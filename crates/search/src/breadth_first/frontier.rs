@@ -200,6 +200,8 @@ impl<'c, S: LayerSink> Frontier<'c, S> {
         let context = self.context;
         let layer = self.visited().finish(context)?;
         if layer.is_empty() {
+            // A search that began past its limit on states has dropped every successor.
+            self.within_limits(self.distance, self.states)?;
             return Ok(false);
         }
         self.within_limits(distance, self.states + layer.len())?;

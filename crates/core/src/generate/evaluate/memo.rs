@@ -118,8 +118,14 @@ impl SuccessorMemo {
         for (state, offset) in self.offsets.iter().enumerate() {
             let (row, count) = (self.matrix.successors[state], &mut self.row_counts[state]);
             let known = (1..=*count).find(|&number| self.rows[usize::from(number)][state] == row);
-            let number = known.or(count.checked_add(1))?;
-            (self.rows[usize::from(number)][state], *count) = (row, number.max(*count));
+            let number = match known {
+                Some(number) => number,
+                None => {
+                    *count = count.checked_add(1)?;
+                    self.rows[usize::from(*count)][state] = row;
+                    *count
+                }
+            };
             self.numbers[offset + usize::from(self.keys[state])] = number;
         }
         Some(())

@@ -9,11 +9,16 @@ pub(super) fn parse(style: Style, rows: &[Row], legend: Option<&Legend>, texts: 
         return Err(row.error("this row has a tab, which could stand for any number of cells; use spaces"));
     }
     let separation = Separation::Graphemes;
-    let width = rows.iter().map(|&row| separation.cells(row).count()).max().unwrap_or(0);
+    let is_drawn = |cell: &Row| !cell.text.trim().is_empty();
+    // Any kind of space may indent all the rows.
+    let indent =
+        rows.iter().filter_map(|&row| separation.cells(row).position(|cell| is_drawn(&cell))).min().unwrap_or(0);
+    let width = rows.iter().map(|&row| separation.cells(row).skip(indent).count()).max().unwrap_or(0);
     let mut grid = Grid { shape: shape_of(width, rows.len(), rows[0])?, symbols: Vec::new(), walls: Vec::new() };
     grid.symbols.resize(width * rows.len(), HOLE);
-    let numbered = rows.iter().enumerate().flat_map(|(row, &text)| separation.cells(text).zip(row * width..));
-    let cells: Vec<(Row, usize)> = numbered.filter(|(cell, _)| !cell.text.trim().is_empty()).collect();
+    let numbered =
+        rows.iter().enumerate().flat_map(|(row, &text)| separation.cells(text).skip(indent).zip(row * width..));
+    let cells: Vec<(Row, usize)> = numbered.filter(|(cell, _)| is_drawn(cell)).collect();
     let parity = |number: usize| ((number / width + number % width) % 2) as u8;
     let first = cells.first().map_or(0, |&(_, number)| parity(number));
     grid.shape.tiling = if style == Style::Hexes { Tiling::Hexes } else { Tiling::Triangles { up_parity: first } };
