@@ -79,7 +79,8 @@ test("after one visit it works with no server, reading files and printing too", 
   await ready(page);
   await press(page, "Design");
   await page.getByLabel("How many").fill("2");
-  await page.getByLabel("Seconds").fill("1");
+  for (const [label, value] of Object.entries({ Seconds: "600", "Difficulty from": "9", "Difficulty to": "20" }))
+    await page.getByLabel(label).fill(value);
   await press(page, "Generate");
   await shows(page, ".design .summary", "2 finds");
   await press(page, "Keep all");

@@ -1,25 +1,23 @@
 //! What a picture needs on paper that it does not on a screen.
 
 use crate::{CELL, Colour, Label, Outline, Point, Scene, Shape};
-use unmaze_lang::{Figure, Tiling};
+use unmaze_lang::Figure;
 
+const LINE_WIDTH: f64 = 2.0;
 const COORDINATE_SIZE: f64 = 30.0;
 
-/// Draws each square of the floor by itself, so that it gets an outline. White lines on pale grey hardly print.
-pub(super) fn with_outlined_cells(scene: Scene) -> Scene {
-    let mut shapes = Vec::new();
-    for shape in &scene.shapes {
-        match (shape.figure, shape.colour) {
-            (Figure::Grid, Colour::FAINT) if shape.tiling == Tiling::Squares => {
-                let square = Outline::rectangle(Point::new(CELL, CELL), 0.0);
-                let floor = |&cell| Shape::new(Figure::Grid, Point::of_cell(cell), square.clone(), Colour::FAINT);
-                shapes.extend(shape.cells.iter().map(floor));
-            }
-            (Figure::Line, Colour::PAPER) if shapes.last().is_some_and(|it| it.figure == Figure::Grid) => {}
-            _ => shapes.push(shape.clone()),
+/// Outlines each square of the floor in grey, since the grid's white lines hardly print.
+pub(super) fn with_outlined_cells(mut scene: Scene) -> Scene {
+    for at in 1..scene.shapes.len() {
+        let (floor, lines) = (&scene.shapes[at - 1], &scene.shapes[at]);
+        if floor.figure == Figure::Grid && (lines.figure, lines.colour) == (Figure::Line, Colour::PAPER) {
+            let square =
+                |&cell| format!("M{}h{CELL}v{CELL}h-{CELL}z", Point::of_cell(cell) - Point::new(CELL, CELL) * 0.5);
+            let outline = Outline::strokes(floor.cells.iter().map(square).collect(), LINE_WIDTH, floor.bounds());
+            scene.shapes[at] = Shape::new(Figure::Line, Point::ZERO, outline, Colour::GREY);
         }
     }
-    Scene { shapes, ..scene }
+    scene
 }
 
 /// Letters the columns and numbers the rows, if an answer names any cell.
