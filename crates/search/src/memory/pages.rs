@@ -167,6 +167,12 @@ pub fn prefetch<T>(items: &[T], at: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0)
     }
+    // WebAssembly has no prefetch, but loads that nothing waits for overlap in the same way.
+    #[cfg(target_family = "wasm")]
+    if at < items.len() {
+        // SAFETY: the byte is inside `items`, and is read as one that may be padding.
+        unsafe { _address.cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch never faults and changes nothing that a program can see.
     unsafe {
