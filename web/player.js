@@ -349,6 +349,8 @@ export class Player {
   }
 
   #playNext() {
+    // Acting would cancel the search for the very move that is asked for.
+    if (this.#solver.isBusy && !this.#advised) return;
     this.#act((game) => this.#advised && game.play(this.#advised));
   }
 

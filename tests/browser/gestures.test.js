@@ -242,7 +242,11 @@ test("on a phone, the board, the next move and its buttons fill the screen", asy
 test("the keyboard alone solves, follows and goes back", async () => {
   const { page, close } = await visit(browser, `${server.url}#cast-disk`);
   await ready(page);
-  for (const key of ["s", "Enter", "Enter", "ArrowDown", "b", "Enter"]) await page.keyboard.press(key);
+  await page.keyboard.press("s");
+  await shows(page, ".next", "Step 1 of 15");
+  for (const key of ["Enter", "Enter", "ArrowDown", "b"]) await page.keyboard.press(key);
+  await shows(page, ".next", "Step 4 of 6 back");
+  await page.keyboard.press("Enter");
   await hasPlayed(page, "D R D U");
   await close();
 });

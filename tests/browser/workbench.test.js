@@ -142,7 +142,10 @@ scenario("an endless search shows progress and is cancelled, and the game goes o
   await shows(page, "h1", "Endless");
   await press(page, "Solve");
   await shows(page, ".message", /Searching: [\d,]+ states/);
-  await page.locator(".player").getByRole("button", { name: "Cancel" }).click();
+  const cancel = page.locator(".player").getByRole("button", { name: "Cancel" });
+  await page.keyboard.press("Enter");
+  assert.ok(await cancel.isVisible(), "asking for the next move does not end the search for it");
+  await cancel.click();
   await shows(page, ".message", "The search was cancelled.");
   await press(page, "a");
   await shows(page, ".count", "1 move");
