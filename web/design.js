@@ -29,16 +29,16 @@ export class Design {
   #pins = html("input", { placeholder: "a1, border", spellcheck: "false", autocapitalize: "off" });
   #condition = html("input", { value: "count == 1", spellcheck: "false", autocapitalize: "off" });
   #tidy = html("input", { type: "checkbox" });
-  #cancel = button("Cancel", () => this.#request.cancel(), { hidden: true });
+  #stop = button("Stop", () => this.#request.cancel(), { hidden: true });
   #status = html("p", { class: "summary", role: "status" });
   #title = html("input", { placeholder: "the puzzle's" });
   #paper = menu([
     ["a4", "A4"],
     ["letter", "Letter"],
   ]);
-  #keptCount = html("strong");
-  #exports = [
-    button("Save levels", () => download(this.#draft(), ".txt", levelsOf(this.#finds.kept))),
+  #keptCount = html("strong", { role: "status" });
+  #saveLevels = button("Save levels", () => download(this.#draft(), ".txt", levelsOf(this.#finds.kept)));
+  #saveBooks = [
     button("Save PDF", () => this.#saveBook(".pdf", this.#paper.value)),
     button("Save page", () => this.#saveBook(".html", null)),
   ];
@@ -55,7 +55,7 @@ export class Design {
     this.#draft = draft;
     this.#finds = new Finds({
       play: (find) => play(levelsOf([find])),
-      changed: (isStored) => this.#showKept(isStored),
+      changed: () => this.#showKept(),
     });
     const form = html(
       "form",
@@ -69,7 +69,7 @@ export class Design {
       labelled("Pin", this.#pins),
       labelled("Seconds", this.#seconds),
       labelled("Tidy", this.#tidy),
-      html("div", { class: "row" }, html("button", { class: "primary" }, "Generate"), this.#cancel),
+      html("div", { class: "row" }, html("button", { class: "primary" }, "Generate"), this.#stop),
     );
     form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -82,7 +82,7 @@ export class Design {
       html("div", { class: "row" }, keepAll, this.#keptCount),
       labelled("Title", this.#title),
       labelled("Paper", this.#paper),
-      html("div", { class: "row" }, ...this.#exports),
+      html("div", { class: "row" }, this.#saveLevels, ...this.#saveBooks),
     );
     this.element = html(
       "section",
@@ -106,12 +106,13 @@ export class Design {
     this.#vary.value ||= params.find(({ kind }) => kind === "board")?.name ?? "";
   }
 
-  /** @param {boolean} isStored */
-  #showKept(isStored) {
+  #showKept() {
     const { length } = this.#finds.kept;
-    this.#keptCount.textContent = `${thousands(length)} kept`;
-    for (const control of this.#exports) control.disabled = length === 0;
-    if (!isStored) this.#status.textContent = "The browser cannot keep these. Save their levels before you leave.";
+    const warning = this.#finds.isStored ? "" : ", but the browser cannot store them: save the levels before you leave";
+    this.#keptCount.textContent = `${thousands(length)} kept${warning}`;
+    this.#saveLevels.disabled = length === 0;
+    // A book's request would end the one that is running.
+    for (const control of this.#saveBooks) control.disabled = length === 0 || !this.#stop.hidden;
   }
 
   /** Runs one request at a time, and shows how it fails. @type {(doing: string, run: (signal: AbortSignal) => Promise<string>) => Promise<void>} */
@@ -119,10 +120,12 @@ export class Design {
     const signal = this.#request.start();
     const end = (/** @type {string} */ text) => {
       this.#status.replaceChildren(...withCode(text));
-      this.#cancel.hidden = true;
+      this.#stop.hidden = true;
+      this.#showKept();
     };
-    signal.addEventListener("abort", () => this.#cancel.hidden || end("Cancelled."));
-    [this.#status.textContent, this.#cancel.hidden] = [doing, false];
+    signal.addEventListener("abort", () => this.#stop.hidden || end("Stopped."));
+    [this.#status.textContent, this.#stop.hidden] = [doing, false];
+    this.#showKept();
     try {
       end(await run(signal));
     } catch (error) {
@@ -151,7 +154,8 @@ export class Design {
     this.#run("Generating…", async (signal) => {
       if (range.length === 1) return "Give both ends of the difficulty, or neither for the longest puzzles.";
       const began = performance.now();
-      const onProgress = (/** @type {{tried: number}} */ { tried }) => {
+      const onProgress = (/** @type {import("./game.js").Progress} */ { tried, finds }) => {
+        if (finds) return this.#finds.add(finds);
         const seconds = Math.floor((performance.now() - began) / 1000);
         this.#status.textContent = `Generating: ${thousands(tried)} candidates, ${seconds} of at most ${design.seconds} s`;
       };

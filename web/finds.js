@@ -19,10 +19,12 @@ export class Finds {
   element = html("div", { class: "finds" });
   /** Those that are shown: the kept ones, and then the others of the last search. @type {Find[]} */
   #shown = [];
+  /** Whether the browser has stored the last change to those that are kept. */
+  isStored = true;
   #key = "";
   #listener;
 
-  /** @param {{play: (find: Find) => void, changed: (isStored: boolean) => void}} listener */
+  /** @param {{play: (find: Find) => void, changed: () => void}} listener */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -39,17 +41,17 @@ export class Finds {
 
   /** Shows what is kept for a model. @param {string} key */
   open(key) {
-    this.#key = PREFIX + key;
+    [this.#key, this.isStored] = [PREFIX + key, true];
     this.#show(this.#stored(), []);
   }
 
   /** Shows new finds, in place of those that were not kept. @param {Find[]} finds */
   add(finds) {
     const { kept } = this;
-    this.#show(
-      kept,
-      finds.filter(({ text }) => !kept.some((old) => old.text === text)),
-    );
+    const others = finds.filter(({ text }) => !kept.some((old) => old.text === text));
+    const before = this.#shown.filter((find) => !kept.includes(find));
+    // Drawing the same ones again would take away the focus, or a click that has begun.
+    if (JSON.stringify(others) !== JSON.stringify(before)) this.#show(kept, others);
   }
 
   keepAll() {
@@ -59,7 +61,8 @@ export class Finds {
 
   #store() {
     const elsewhere = this.#stored().filter(({ text }) => !this.#shown.some((find) => find.text === text));
-    this.#listener.changed(write(this.#key, [...elsewhere, ...this.kept]) === undefined);
+    this.isStored = write(this.#key, [...elsewhere, ...this.kept]) === undefined;
+    this.#listener.changed();
   }
 
   /** @type {(kept: Find[], others: Find[]) => void} */
@@ -78,6 +81,6 @@ export class Finds {
       return html("div", { class: "find" }, board.element, html("small", {}, find.title), actions);
     });
     this.element.replaceChildren(...cards);
-    this.#listener.changed(true);
+    this.#listener.changed();
   }
 }

@@ -3,7 +3,8 @@
 /**
  * @typedef {import("./positions.js").Step} Step
  * @typedef {import("./positions.js").Position} Position
- * @typedef {{depth: number, states: number, tried: number}} Progress
+ * @typedef {{depth: number, states: number, tried: number, finds?: import("./finds.js").Find[]}} Progress
+ *   A generator's preview has `finds`, and none of the counts.
  * @typedef {{status: "found", steps: Step[], notation?: string, unproved?: Unproved | null}} Found
  * @typedef {Found | {status: "lost", reason: string | null} | {status: "unknown", reason: string}} SolveResult
  *

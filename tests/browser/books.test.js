@@ -11,6 +11,7 @@ import {
   MARKUP_MODEL,
   UNMAZE,
   download,
+  editorOf,
   eventually,
   hasPlayed,
   launch,
@@ -122,6 +123,53 @@ scenario("puzzles are generated, kept through a reload, tried and saved", "tilt"
   await press(page, "Try");
   await press(page, "Solve");
   await shows(page, ".message", `takes ${[...levels.matchAll(/^; (\d+)/gm)][1][1]} `);
+});
+
+scenario("finds appear while the search runs, and stay when it is stopped", "tilt", async (page) => {
+  await press(page, "Design");
+  await page.getByLabel("How many").fill("2");
+  await page.getByLabel("Seconds").fill("600");
+  await press(page, "Generate");
+  await eventually(() => page.locator(".find").count(), 2);
+  await press(page, "Stop");
+  await shows(page, ".design .summary", "Stopped");
+  await page.getByLabel("Where").fill("length > 999");
+  await press(page, "Generate");
+  await shows(page, ".design .summary", /, [2-9] of at most/);
+  await press(page, "Keep all");
+  assert.ok(await page.getByRole("button", { name: "Save PDF" }).isDisabled());
+  await press(page, "Stop");
+  assert.ok(await page.getByRole("button", { name: "Save PDF" }).isEnabled());
+  assert.equal((await download(page, "Save levels"))[1].match(/^; .*in 1 way/gm).length, 2);
+});
+
+test("the same finds are shown afresh after the rules change, and a failure to store them stays in view", async () => {
+  const counter = (step) =>
+    `puzzle "By ${step}"\nparam start = 0\nvar n: 0..20 = start\nmove add { require n < 8; n += ${step} }\ngoal n >= 8`;
+  const { page, close } = await visit(browser, `${server.url}#new:`);
+  await ready(page);
+  await press(page, "Design");
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("It is full", "QuotaExceededError");
+    };
+  });
+  await page.getByLabel("Vary").fill("start=0..1");
+  await page.getByLabel("How many").fill("1");
+  for (const [step, length] of [
+    [1, 8],
+    [7, 2],
+  ]) {
+    await editorOf(page).fill(counter(step));
+    await shows(page, "h1", `By ${step}`);
+    await press(page, "Generate");
+    await shows(page, ".find small", `${length} moves`);
+  }
+  await press(page, "Keep all");
+  await press(page, "Generate");
+  await shows(page, ".design .summary", "1 find");
+  await shows(page, ".design strong", "1 kept, but the browser cannot store them");
+  await close();
 });
 
 for (const [puzzle, wall, heading, label] of [

@@ -1,6 +1,6 @@
 //! The workbench's handlers as a WebAssembly module. `web/engine-worker.js` is its host.
 //!
-//! The host writes the input of a call where [`input`] says, and gets each message of the response through `send`.
+//! The host writes the input of a call where `input` says, and gets each message of the response through `send`.
 #![cfg(target_family = "wasm")]
 #![allow(unsafe_code)]
 
@@ -67,7 +67,8 @@ pub extern "C" fn input(length: usize) -> *mut u8 {
 /// Handles a request. A search may use so much memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn ask(megabytes: u32) {
-    let handle = |request| HANDLER.with_borrow_mut(|handler| handler.handle(request, &limits(megabytes)));
+    let (limits, send) = (limits(megabytes), |message| write(&message));
+    let handle = |request| HANDLER.with_borrow_mut(|handler| handler.handle(request, &limits, send));
     write(&Message::from(parse_input().and_then(handle)));
 }
 

@@ -9,7 +9,7 @@ use crate::draft::Draft;
 use crate::export::{ExportError, Page};
 use crate::game::{Game, stop_reason};
 use crate::graph::GraphLayout;
-use crate::reply::Reply;
+use crate::reply::{Message, Reply};
 use crate::report::Report;
 use crate::request::{Request, Task};
 use std::time::Duration;
@@ -25,8 +25,8 @@ pub struct Handler {
 }
 
 impl Handler {
-    /// Runs a request within `limits`, whose observer is told of progress and may cancel it.
-    pub fn handle(&mut self, request: Request, limits: &Limits) -> Result<Reply> {
+    /// Runs a request within `limits`, whose observer is told of progress and may cancel it. Previews go to `send`.
+    pub fn handle(&mut self, request: Request, limits: &Limits, send: fn(Message)) -> Result<Reply> {
         let Request { task, draft, route, proof_ms, design: design_options, book: book_options } = request;
         let proof_time = proof_ms.map_or(PROOF_TIME, Duration::from_millis);
         Ok(match task {
@@ -53,7 +53,10 @@ impl Handler {
             Task::Generate if !cfg!(feature = "design") => {
                 return Err(Error::input("this engine was built without `generate`"));
             }
-            Task::Generate => Reply::Generate(design(&self.game(draft, &route)?.puzzle, design_options, limits)?),
+            Task::Generate => {
+                let preview = |finds| send(Message::Preview { finds });
+                Reply::Generate(design(&self.game(draft, &route)?.puzzle, design_options, limits, preview)?)
+            }
             Task::Book => {
                 Reply::Book(book(&draft.parse()?, &book_options, self.empty_page()?, limits).map_err(in_words)?)
             }
@@ -115,7 +118,7 @@ mod tests {
             book: Default::default(),
         };
         let limits = Limits { observer: Some(Arc::new(CancelAtFirstProgress::default())), ..Limits::default() };
-        Handler::default().handle(request, &limits)
+        Handler::default().handle(request, &limits, drop)
     }
 
     #[test]

@@ -9,7 +9,7 @@
 //! let source = "var n: 0..1 = 0\nmove up { n = 1 }\ngoal n == 1";
 //! let mut request: Request = serde_json::from_str(r#"{"task": "solve"}"#)?;
 //! request.draft.source = source.to_owned();
-//! let message = Message::from(Handler::default().handle(request, &Default::default()));
+//! let message = Message::from(Handler::default().handle(request, &Default::default(), drop));
 //! assert_eq!(serde_json::to_value(message)?["answer"]["notation"], "up");
 //! # Ok::<(), serde_json::Error>(())
 //! ```

@@ -2,7 +2,7 @@
 
 use crate::boards::Board;
 use crate::check::CheckResult;
-use crate::design::Designs;
+use crate::design::{Design, Designs};
 use crate::game::{Route, SolveResult};
 use crate::graph::GraphLayout;
 use crate::mistakes::sanitized_mistakes;
@@ -42,7 +42,7 @@ pub enum Reply {
     Book(String),
 }
 
-/// A response is any number of `Progress` messages, and then an `Answer` or `Mistakes`.
+/// A response is any number of `Progress` and `Preview` messages, and then an `Answer` or `Mistakes`.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Message {
@@ -54,6 +54,12 @@ pub enum Message {
         states: u64,
         /// The candidates that a generator has tried.
         tried: u64,
+    },
+    /// The work goes on, and a generator has found these so far. Transports pass it on as they do progress.
+    #[serde(rename = "progress")]
+    Preview {
+        /// They replace those of the last preview.
+        finds: Vec<Design>,
     },
     /// The request succeeded.
     Answer(Reply),

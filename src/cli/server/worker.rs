@@ -18,7 +18,7 @@ pub fn run(memory: u64) {
         Limits { memory: Some(memory), disk: Some(0), observer: Some(Arc::new(ProgressWriter)), ..Limits::default() };
     let mut handler = Handler::default();
     for line in requests {
-        write(parse_request(&line).and_then(|request| handler.handle(request, &limits)));
+        write(parse_request(&line).and_then(|request| handler.handle(request, &limits, write)));
     }
 }
 
@@ -31,7 +31,7 @@ pub(super) fn to_line(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("every map has strings for keys") + "\n"
 }
 
-/// Whether a line of output is a [`Message::Progress`]. Any other line ends its response, and may be large.
+/// Whether a line of output is progress or a preview. Any other line ends its response.
 pub(super) fn is_progress(line: &str) -> bool {
     line.starts_with(r#"{"progress":"#)
 }

@@ -4,16 +4,14 @@
 //! Their results are merged in order, so the finds are the same on any number of threads. The conditions are a penalty
 //! in the energy.
 
-use super::merger::Merger;
+use super::merger::{Merger, OnMerge};
 use super::monitor::Monitor;
 use super::worker::{Results, Worker, run_jobs};
 use crate::error::Result;
 use crate::generate::evaluate::Fitness;
 use crate::generate::log_scale::{log2, signed_log2};
 use crate::generate::problem::Problem;
-
 use std::sync::Mutex;
-
 use unmaze_search::Extent;
 use unmaze_search::internal::Random;
 
@@ -31,11 +29,11 @@ const TEMPERATURE: (f64, f64) = (0.12, 0.02);
 /// The weight of the violation against the score, likewise. Early on, a run may cross infeasible candidates.
 const PENALTY_WEIGHT: (f64, f64) = (0.1, 1.0);
 
-pub(super) fn search(problem: &Problem) -> Result<(Results, Extent)> {
+pub(super) fn search(problem: &Problem, on_merge: OnMerge) -> Result<(Results, Extent)> {
     let options = problem.options;
     let max_work = if options.tries.is_some() || options.limits.time.is_some() { u64::MAX } else { DEFAULT_MAX_WORK };
-    let (merger, monitor) =
-        (Mutex::new(Merger::new(problem, max_work, options.objective.is_none())), Monitor::new(problem, options.tries));
+    let merger = Mutex::new(Merger::new(problem, on_merge, max_work, options.objective.is_none()));
+    let monitor = Monitor::new(problem, options.tries);
     let (_, limit) = run_jobs(&monitor, true, restart_schedule(problem), |worker, (run, steps)| {
         // The hardest band goes first, since it is the slowest to fill.
         worker.aim_at(options.band(options.bands() - 1 - run % options.bands()));

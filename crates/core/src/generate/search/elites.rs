@@ -63,9 +63,9 @@ impl Elites {
     }
 
     /// The best of each band, then the second best, and so on, until there are enough.
-    pub fn into_best(self, problem: &Problem) -> Vec<Elite> {
-        let mut ranked: Vec<(usize, Described)> = self.ranks(problem).into_iter().zip(self.0).collect();
+    pub fn best(&self, problem: &Problem) -> Vec<Elite> {
+        let mut ranked: Vec<(usize, &Described)> = self.ranks(problem).into_iter().zip(&self.0).collect();
         ranked.sort_by_key(|(rank, it)| (*rank, Reverse(it.elite.score)));
-        ranked.into_iter().take(problem.options.keep).map(|(_, it)| it.elite).collect()
+        ranked.into_iter().take(problem.options.keep).map(|(_, it)| it.elite.clone()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Exhaustive search: evaluates every candidate.
 
-use super::merger::Merger;
+use super::merger::{Merger, OnMerge};
 use super::monitor::Monitor;
 use super::worker::{Results, run_jobs};
 use crate::error::Result;
@@ -39,11 +39,11 @@ fn is_cheap(problem: &Problem, ranking: &Ranking) -> bool {
     evaluator.counts.work.saturating_mul(ranking.size) <= MAX_WORK * evaluator.counts.tried
 }
 
-pub(super) fn search(problem: &Problem, ranking: &Ranking) -> Result<(Results, Extent)> {
+pub(super) fn search(problem: &Problem, ranking: &Ranking, on_merge: OnMerge) -> Result<(Results, Extent)> {
     let (size, job_size) = (ranking.size, ranking.size.div_ceil(MAX_JOBS));
     let jobs = (0..).map_while(|job| job_size.checked_mul(job).filter(|&first| first < size));
     // Which finds are unlike depends on the order in which they come.
-    let merger = problem.options.needs_variety().then(|| Mutex::new(Merger::new(problem, u64::MAX, false)));
+    let merger = problem.options.needs_variety().then(|| Mutex::new(Merger::new(problem, on_merge, u64::MAX, false)));
     let (results, limit) = run_jobs(&Monitor::new(problem, Some(size)), false, jobs, |worker, first| {
         let mut genes = problem.genome.initial.clone();
         for rank in ranking.shuffled(first..size.min(first.saturating_add(job_size))) {

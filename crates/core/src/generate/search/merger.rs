@@ -6,8 +6,12 @@ use crate::generate::problem::Problem;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// Is shown the results so far, each time that a job ends.
+pub(super) type OnMerge<'a> = &'a (dyn Fn(&Results) + Sync);
+
 pub(super) struct Merger<'a> {
     problem: &'a Problem<'a>,
+    on_merge: OnMerge<'a>,
     max_work: u64,
     /// Whether the search ends once it has all the finds that are wanted.
     ends_when_full: bool,
@@ -19,9 +23,10 @@ pub(super) struct Merger<'a> {
 }
 
 impl<'a> Merger<'a> {
-    pub fn new(problem: &'a Problem<'a>, max_work: u64, ends_when_full: bool) -> Merger<'a> {
+    pub fn new(problem: &'a Problem<'a>, on_merge: OnMerge<'a>, max_work: u64, ends_when_full: bool) -> Merger<'a> {
         Merger {
             problem,
+            on_merge,
             max_work,
             ends_when_full,
             pending: BTreeMap::new(),
@@ -42,5 +47,6 @@ impl<'a> Merger<'a> {
             let ends_here = is_enough && !self.problem.is_stopped() && !self.problem.stop.swap(true, Relaxed);
             self.next_job = if ends_here { None } else { Some(job + 1) };
         }
+        (self.on_merge)(&self.results);
     }
 }

@@ -4,7 +4,6 @@ mod annealing;
 mod archive;
 mod elites;
 mod exhaustive;
-
 mod merger;
 mod monitor;
 mod tidy;
@@ -18,8 +17,15 @@ use crate::error::Result;
 pub(super) use elites::Elite;
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use unmaze_search::Extent;
+use worker::Results;
+
+const PREVIEW_INTERVAL: Duration = Duration::from_millis(500);
+/// Between two previews, the search runs at least so many times as long as the first took.
+const SEARCH_PER_PREVIEW: u32 = 20;
 
 pub(super) struct Outcome {
     /// Best first, or easiest first if a range of difficulty is asked for.
@@ -30,18 +36,32 @@ pub(super) struct Outcome {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn run(problem: &Problem) -> Result<Outcome> {
+/// Now and then, `preview` is given the varied set so far, which is not empty and not yet tidied.
+pub(super) fn run(problem: &Problem, preview: Option<&(dyn Fn(Outcome) + Sync)>) -> Result<Outcome> {
     let (options, ranking) = (problem.options, exhaustive::ranking_if_small(problem));
+    let (is_local_search, next_preview) = (ranking.is_none(), Mutex::new(PREVIEW_INTERVAL));
+    let on_merge = |results: &Results| {
+        let Some(preview) = preview else { return };
+        let (began, mut due) = (problem.scope.elapsed(), next_preview.lock().unwrap());
+        if began >= *due && !problem.is_stopped() {
+            let mut finds = results.elites.best(problem);
+            if finds.is_empty() {
+                return;
+            }
+            sort_by_difficulty(problem, &mut finds);
+            let (counts, warnings) = (results.counts.clone(), Vec::new());
+            preview(Outcome { finds, counts, extent: Extent::Partial, is_local_search, warnings });
+            let ended = problem.scope.elapsed();
+            *due = ended + PREVIEW_INTERVAL.max((ended - began) * SEARCH_PER_PREVIEW);
+        }
+    };
     let (results, extent) = match &ranking {
-        Some(ranking) => exhaustive::search(problem, ranking)?,
-        None => annealing::search(problem)?,
+        Some(ranking) => exhaustive::search(problem, ranking, &on_merge)?,
+        None => annealing::search(problem, &on_merge)?,
     };
     let (counts, mut warnings) = (results.counts, problem.genome.warnings.clone());
-    let mut finds = if options.needs_variety() {
-        results.elites.into_best(problem)
-    } else {
-        results.archive.into_elites().collect()
-    };
+    let mut finds =
+        if options.needs_variety() { results.elites.best(problem) } else { results.archive.into_elites().collect() };
     if options.tidy {
         problem.stop.store(false, Relaxed);
         let mut evaluator = Evaluator::new(problem, false);
@@ -54,9 +74,7 @@ pub(super) fn run(problem: &Problem) -> Result<Outcome> {
         finds.retain(|find| seen.insert(problem.genome.canonical_form(&find.genes)));
         finds.sort_by_key(|find| Reverse(find.score));
     }
-    if options.difficulty.is_some() {
-        finds.sort_by_key(|find| (find.figures[DIFFICULTY], find.figures[LENGTH]));
-    }
+    sort_by_difficulty(problem, &mut finds);
     let filled: HashSet<u64> = finds.iter().map(|find| options.band_of(find.figures[DIFFICULTY])).collect();
     if let [easiest, .., hardest] = &finds[..]
         && (filled.len() as u64) < options.bands()
@@ -72,5 +90,12 @@ pub(super) fn run(problem: &Problem) -> Result<Outcome> {
             options.keep
         ));
     }
-    Ok(Outcome { finds, counts, extent, is_local_search: ranking.is_none(), warnings })
+    Ok(Outcome { finds, counts, extent, is_local_search, warnings })
+}
+
+/// It does nothing unless a range of difficulty is asked for.
+fn sort_by_difficulty(problem: &Problem, finds: &mut [Elite]) {
+    if problem.options.difficulty.is_some() {
+        finds.sort_by_key(|find| (find.figures[DIFFICULTY], find.figures[LENGTH]));
+    }
 }
