@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Is shown the results so far, each time that a job ends.
-pub(super) type OnMerge<'a> = &'a (dyn Fn(&Results) + Sync);
+pub(super) type OnMerge<'a> = &'a mut (dyn FnMut(&Results) + Send);
 
 pub(super) struct Merger<'a> {
     problem: &'a Problem<'a>,

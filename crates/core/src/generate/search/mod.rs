@@ -17,7 +17,6 @@ use crate::error::Result;
 pub(super) use elites::Elite;
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use unmaze_search::Extent;
@@ -26,6 +25,8 @@ use worker::Results;
 const PREVIEW_INTERVAL: Duration = Duration::from_millis(500);
 /// Between two previews, the search runs at least so many times as long as the first took.
 const SEARCH_PER_PREVIEW: u32 = 20;
+
+type Preview<'a> = &'a (dyn Fn(Outcome) + Sync);
 
 pub(super) struct Outcome {
     /// Best first, or easiest first if a range of difficulty is asked for.
@@ -37,27 +38,13 @@ pub(super) struct Outcome {
 }
 
 /// Now and then, `preview` is given the varied set so far, which is not empty and not yet tidied.
-pub(super) fn run(problem: &Problem, preview: Option<&(dyn Fn(Outcome) + Sync)>) -> Result<Outcome> {
+pub(super) fn run(problem: &Problem, preview: Option<Preview>) -> Result<Outcome> {
     let (options, ranking) = (problem.options, exhaustive::ranking_if_small(problem));
-    let (is_local_search, next_preview) = (ranking.is_none(), Mutex::new(PREVIEW_INTERVAL));
-    let on_merge = |results: &Results| {
-        let Some(preview) = preview else { return };
-        let (began, mut due) = (problem.scope.elapsed(), next_preview.lock().unwrap());
-        if began >= *due && !problem.is_stopped() {
-            let mut finds = results.elites.best(problem);
-            if finds.is_empty() {
-                return;
-            }
-            sort_by_difficulty(problem, &mut finds);
-            let (counts, warnings) = (results.counts.clone(), Vec::new());
-            preview(Outcome { finds, counts, extent: Extent::Partial, is_local_search, warnings });
-            let ended = problem.scope.elapsed();
-            *due = ended + PREVIEW_INTERVAL.max((ended - began) * SEARCH_PER_PREVIEW);
-        }
-    };
+    let is_local_search = ranking.is_none();
+    let mut on_merge = throttled(problem, is_local_search, preview);
     let (results, extent) = match &ranking {
-        Some(ranking) => exhaustive::search(problem, ranking, &on_merge)?,
-        None => annealing::search(problem, &on_merge)?,
+        Some(ranking) => exhaustive::search(problem, ranking, &mut on_merge)?,
+        None => annealing::search(problem, &mut on_merge)?,
     };
     let (counts, mut warnings) = (results.counts, problem.genome.warnings.clone());
     let mut finds =
@@ -91,6 +78,27 @@ pub(super) fn run(problem: &Problem, preview: Option<&(dyn Fn(Outcome) + Sync)>)
         ));
     }
     Ok(Outcome { finds, counts, extent, is_local_search, warnings })
+}
+
+/// Passes the merged results to `preview`, but seldom enough to leave the search its speed.
+fn throttled(problem: &Problem, is_local_search: bool, preview: Option<Preview>) -> impl FnMut(&Results) + Send {
+    let mut due = PREVIEW_INTERVAL;
+    move |results| {
+        let Some(preview) = preview else { return };
+        let began = problem.scope.elapsed();
+        if began < due || problem.is_stopped() {
+            return;
+        }
+        let mut finds = results.elites.best(problem);
+        if finds.is_empty() {
+            return;
+        }
+        sort_by_difficulty(problem, &mut finds);
+        let (counts, warnings) = (results.counts.clone(), Vec::new());
+        preview(Outcome { finds, counts, extent: Extent::Partial, is_local_search, warnings });
+        let ended = problem.scope.elapsed();
+        due = ended + PREVIEW_INTERVAL.max((ended - began) * SEARCH_PER_PREVIEW);
+    }
 }
 
 /// It does nothing unless a range of difficulty is asked for.
